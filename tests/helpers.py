@@ -10,6 +10,7 @@ from sklearn.exceptions import ConvergenceWarning
 
 ROOT = Path(__file__).resolve().parents[1]
 NOTEBOOKS = sorted((ROOT / "notebooks").glob("*.ipynb"))
+STORED = ROOT / "tests" / "stored"
 SOLVERS = ["auto", "smo", "quadprog", "quadprog_primal"]
 KERNEL_SOLVERS = ["auto", "smo", "quadprog"]
 
