@@ -1,6 +1,10 @@
 import pytest
+from playwright.sync_api import expect
 
 from tools.lab import NoBrowser, chromium, running_lab
+
+expect.set_options(timeout=60_000)
+pytest.register_assert_rewrite("tests.geometry", "tests.course.reader")
 
 
 @pytest.fixture(scope="module")

@@ -7,7 +7,6 @@ from playwright.sync_api import expect
 from svmlib import datasets
 from tests.helpers import NOTEBOOKS
 
-expect.set_options(timeout=60_000)
 WIDGETS = "__import__('ipywidgets').widgets.widget._instances"
 KERNEL_ERRORS = f"[e for w in {WIDGETS}.values() for e in getattr(w, 'errors', [])]"
 

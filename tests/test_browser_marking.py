@@ -6,8 +6,6 @@ from tests.classroom import cell, grade, hand_in, make_assignment
 from tools.class_maker import solved
 from tools.lab import server
 
-expect.set_options(timeout=60_000)
-
 
 def test_a_mark_typed_into_formgrader_reaches_the_gradebook(browser, tmp_path):
     assignment, out = make_assignment(tmp_path), tmp_path / "out"

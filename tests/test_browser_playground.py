@@ -7,7 +7,6 @@ from playwright.sync_api import expect
 from svmlib import SVC
 from tools.lab import PlaygroundPage
 
-expect.set_options(timeout=60_000)
 LINE = "[*play.model.coef_[0].tolist(), play.model.intercept_.item()]"
 
 

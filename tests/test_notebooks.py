@@ -85,8 +85,8 @@ def test_a_chapter_has_its_whole_shape(path):
 
 
 @over([*NOTEBOOKS, *ROOT.glob("notebooks/assignments/*.ipynb")])
-def test_the_first_cell_says_what_to_install(path):
-    assert nbformat.read(path, 4).cells[0].source.endswith(install_note())
+def test_it_says_near_the_top_what_to_install(path):
+    assert any(text.endswith(install_note()) for text in sources(path, "markdown")[:6])
 
 
 @over(CHAPTERS)

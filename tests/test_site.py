@@ -11,8 +11,6 @@ from playwright.sync_api import expect
 
 from tests.helpers import NOTEBOOKS, ROOT
 
-expect.set_options(timeout=60_000)
-
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):

@@ -108,7 +108,7 @@ def _write(path: Path, text: str) -> None:
 
 def _for_reading(path: Path) -> str:
     notebook = nbformat.read(path, as_version=4)
-    notebook.cells[0].source = notebook.cells[0].source.partition(ALONE)[0]
+    notebook.cells = [cell for cell in notebook.cells if ALONE not in cell.source]
     for cell in notebook.cells:
         for output in cell.get("outputs", ()):
             if picture := output.get("metadata", {}).get("image/png"):

@@ -4,7 +4,8 @@
 
 A stored widget has no kernel behind it and would show as an error, so only its still
 picture is kept. A cell that uses `interact` gets one if its metadata has `alt` text.
-The students' copies of the assignments are written again too.
+With no notebook named, it runs them all, and writes the students' copies of the
+assignments again too.
 """
 
 import sys
@@ -45,8 +46,10 @@ def install_note() -> str:
 
 
 def say_what_to_install(notebook: nbformat.NotebookNode) -> None:
-    first = notebook.cells[0]
-    first.source = f"{first.source.partition(ALONE)[0].rstrip()}\n\n{install_note()}"
+    """Bring the note up to date, at the end of the cell that holds it."""
+    for cell in notebook.cells:
+        if ALONE in cell.source:
+            cell.source = cell.source.partition(ALONE)[0] + install_note()
 
 
 def refresh(path: Path) -> None:
@@ -67,15 +70,19 @@ def refresh(path: Path) -> None:
     nbformat.write(notebook, path)
 
 
-if __name__ == "__main__":
-    for path in [Path(name) for name in sys.argv[1:]] or sorted(
-        NOTEBOOKS.glob("*.ipynb")
-    ):
-        print(path.name, flush=True)
-        refresh(path)
+def refresh_assignments() -> None:
     assignments = sorted((ROOT / "assignments").glob("*.ipynb"))
     for path in assignments:
         notebook = nbformat.read(path, as_version=4)
         say_what_to_install(notebook)
         nbformat.write(notebook, path)
     release(assignments, NOTEBOOKS / "assignments")
+
+
+if __name__ == "__main__":
+    named = [Path(name) for name in sys.argv[1:]]
+    for path in named or sorted(NOTEBOOKS.glob("*.ipynb")):
+        print(path.name, flush=True)
+        refresh(path)
+    if not named:
+        refresh_assignments()

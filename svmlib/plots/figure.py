@@ -145,4 +145,6 @@ class Figure:
 
         png, width = still.png(self)
         data = {"image/png": b64encode(png).decode(), "text/plain": repr(self)}
-        return data, {"image/png": {"width": width, "alt": self.alt}}
+        # `needs_background` gives it the class by which a dark theme turns it dark.
+        about = {"image/png": {"width": width, "alt": self.alt}}
+        return data, about | {"needs_background": "light"}

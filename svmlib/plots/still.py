@@ -162,7 +162,7 @@ def _draw_footer(
         )
         used = 12 + 20 * rows
     values = [f"{k}: {v}".replace(" ", "\xa0") for k, v in figure.readout.items()]
-    lines = [fill(t, width // 7) for t in ("     ".join(values), figure.note) if t]
+    lines = [fill(t, width // 7) for t in ("   │   ".join(values), figure.note) if t]
     if lines:
         drawing.text(0.5, -used / height, "\n".join(lines), ha="center", va="top")
 

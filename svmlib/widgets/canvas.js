@@ -22,6 +22,7 @@ function render({ model, el }) {
   let scheduled = 0;
   let stale = false;
   let paintedWidth = 0;
+  let paintedInk = "";
   picture.boxes = []; // where each panel was last painted
   const stopListening = listen(model, picture);
 
@@ -31,7 +32,8 @@ function render({ model, el }) {
     root.classList.toggle("svm-stale", Boolean(model.get("message")));
     paintedWidth = stage.clientWidth;
     if (!frame.panels || !paintedWidth) return;
-    const theme = { ink: getComputedStyle(root).color, muted: "#8a8a8a" };
+    paintedInk = getComputedStyle(root).color;
+    const theme = { ink: paintedInk, muted: "#8a8a8a" };
     picture.boxes = paintFrame(picture, frame, paintedWidth, theme);
     picture.setAttribute("aria-label", frame.alt);
 
@@ -79,9 +81,16 @@ function render({ model, el }) {
   const sizeWatcher = new ResizeObserver(() => {
     if (stage.clientWidth !== paintedWidth) requestAnimationFrame(schedule);
   });
-  const themeWatcher = new MutationObserver(schedule);
   sizeWatcher.observe(stage);
-  themeWatcher.observe(document.body, { attributeFilter: ["data-jp-theme-name", "class"] });
+
+  // A new theme's colours arrive some time after its name, so watch the ink itself: canvas.css
+  // gives it a transition. A picture that is off the screen has none, and catches up on its return.
+  function followTheme() {
+    if (getComputedStyle(root).color !== paintedInk) schedule();
+  }
+  const viewWatcher = new IntersectionObserver(followTheme);
+  viewWatcher.observe(root);
+  root.addEventListener("transitionend", followTheme);
   model.on("change:frame", schedule);
   model.on("change:message", schedule);
   model.on("change:tip", placeTip);
@@ -89,7 +98,7 @@ function render({ model, el }) {
   return () => {
     cancelAnimationFrame(scheduled);
     sizeWatcher.disconnect();
-    themeWatcher.disconnect();
+    viewWatcher.disconnect();
     model.off("change:frame", schedule);
     model.off("change:message", schedule);
     model.off("change:tip", placeTip);

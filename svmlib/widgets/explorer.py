@@ -15,6 +15,7 @@ from svmlib.problem import NotSeparableError, SingularGramError
 from svmlib.widgets.canvas import Canvas
 
 GRID_POINTS = 9000  # coarser than a still, so that a slider keeps up
+HOW_TO_WAKE = "A still picture. For its controls, choose Run → Run All Cells."
 
 # Callbacks may run beside a cell, on another thread, and catching warnings is global.
 _drawing = RLock()
@@ -134,10 +135,8 @@ class Explorer(ipw.VBox):
 
     def _repr_mimebundle_(self, **options: Any) -> tuple[dict, dict]:
         """The widget, and a still of it for a reader with no kernel."""
-        note = (
-            self.canvas.message or "A still picture. Run the cell to get its controls."
-        )
-        data, metadata = replace(self.figure, note=note)._repr_mimebundle_()
+        still = replace(self.figure, note=self.canvas.message or HOW_TO_WAKE)
+        data, metadata = still._repr_mimebundle_()
         return data | super()._repr_mimebundle_(**options), metadata
 
 

@@ -20,7 +20,8 @@ def first_svm() -> Explorer:
     def draw(C: float, gamma: float) -> Figure:
         model = SVC(C=C, gamma=gamma).fit(*train)
         alt = "A curved boundary winds between two crescents of points."
-        return Figure([model_panel(train, model)], alt, vitals(model, train, test))
+        readout = vitals(model, train, test)
+        return Figure([model_panel(train, model)], alt, readout, height=290)
 
     return Explorer(
         draw, C=log_slider("C", 10, 0.01, 1e4), gamma=log_slider("γ", 1, 0.01, 100)
