@@ -1,7 +1,7 @@
 """Points, decision functions and margins in the plane.
 
-A boundary is always drawn as a level set of f. That works for every kernel, and
-for a vertical line too.
+A boundary between two classes is drawn as a level set of f. That works for every
+kernel, and for a vertical line too. Among more, it is where the prediction changes.
 """
 
 from collections.abc import Mapping
@@ -10,11 +10,10 @@ from typing import Any
 import contourpy
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.ndimage import gaussian_filter
 
 from svmlib._arrays import Array, dense
 from svmlib.datasets import Dataset
-from svmlib.plots import style
+from svmlib.plots import borders, style
 from svmlib.plots.axes import linear_axis, span
 from svmlib.plots.figure import Dots, Figure, Image, Line, Mark, Panel
 
@@ -175,23 +174,11 @@ class Grid:
         self.points = np.stack(np.meshgrid(self.xs, self.ys), axis=-1).reshape(-1, 2)
 
     def evaluate(self, model: Any) -> Array:
-        """A model's decision function, or a plain function, at every point."""
-        kernel = getattr(model, "_kernel", None)
-        if kernel is None or kernel.name != "rbf" or model.n_features_in_ != 2:
-            return np.asarray(
-                getattr(model, "decision_function", model)(self.points), float
-            )
-        # The RBF kernel is a factor in x₁ times a factor in x₂, so a lattice needs
-        # exponentials only along its two edges.
-        across, up = (
-            np.exp(-np.minimum(kernel.gamma * (edge[:, None] - centres) ** 2, 300))
-            for edge, centres in zip(
-                (self.xs, self.ys), dense(model.support_vectors_).T
-            )
-        )
-        sums = [((up * coef) @ across.T).ravel() for coef in model._coefficients.T]
-        scores = np.column_stack(sums) + model.intercept_
-        return scores[:, 0] if len(sums) == 1 else model._combine(scores)
+        """f at every point; for many classes, a column each, highest where it wins."""
+        values = _scores(model, self.points)
+        if values.ndim == 2:
+            self._many_classes = model  # `borders` must ask it about other points
+        return values
 
     def contour(self, values: Array, *levels: float) -> Array:
         table = values.reshape(len(self.ys), len(self.xs))
@@ -201,6 +188,16 @@ class Grid:
         paths: list[Any] = [tracer.lines(level)[0][0] for level in levels]
         gap = np.full((1, 2), np.nan)
         return np.vstack([gap, *(np.vstack([p, gap]) for p in paths if p is not None)])
+
+    def borders(self, winners: Array) -> Array:
+        """Where the winner changes, for the model of many classes last evaluated."""
+        shape = len(self.ys), len(self.xs)
+        strokes = borders.trace(
+            self.points.reshape(*shape, 2),
+            winners.reshape(shape),
+            lambda Z: _scores(self._many_classes, Z).argmax(axis=1),
+        )
+        return segments(*strokes)
 
     def shade(self, colours: ArrayLike, opacity: ArrayLike) -> Image:
         pixels = np.empty((len(self.points), 4), dtype=np.uint8)
@@ -213,7 +210,10 @@ class Grid:
 def field(
     grid: Grid, f: Array, margins: bool = True, looks: ArrayLike = (0, 1)
 ) -> list[Mark]:
-    """Shading and level sets of f, or of one score a class. `looks` index the style."""
+    """Shading and boundaries, from `f = grid.evaluate(model)`.
+
+    `looks` gives each class's place in the course's list of colours.
+    """
     palette = np.array([style.rgb(style.class_look(k)[0]) for k in np.asarray(looks)])
     if f.ndim == 1:
         if np.ptp(f) < 1e-8 * np.abs(f).max():  # w = 0: any level set would be noise
@@ -226,14 +226,10 @@ def field(
         if margins:
             marks.append(Line(grid.contour(f, -1, 1), "ink", 1, "dashed", "margin"))
         return marks
-    leads = [f[:, k] - np.delete(f, k, axis=1).max(axis=1) for k in range(f.shape[1])]
-    # Votes jump at a border, which would trace as a staircase; a slight blur mends it.
-    shape = (len(grid.ys), len(grid.xs))
-    blurred = [gaussian_filter(lead.reshape(shape), 1.2) for lead in leads]
-    borders = np.vstack([grid.contour(lead, 0) for lead in blurred])
+    winners = f.argmax(axis=1)
     return [
-        grid.shade(palette[f.argmax(axis=1)], 0.22),
-        Line(borders, width=1.5, label="boundary"),
+        grid.shade(palette[winners], 0.22),
+        Line(grid.borders(winners), width=1.5, label="boundary"),
     ]
 
 
@@ -265,6 +261,16 @@ def draw_model(
         panel.marks.append(rings(data.X[np.asarray(support)]))
     elif hasattr(model, "support_vectors_"):
         panel.marks.append(rings(dense(model.support_vectors_)))
+
+
+def _scores(model: Any, Z: Array) -> Array:
+    """What a model, or a plain function, says of these points."""
+    classes = getattr(model, "classes_", ())
+    if len(classes) > 2 and hasattr(model, "predict"):
+        # Its highest score need not win: scikit-learn breaks ties in another way.
+        return 1.0 * np.equal.outer(model.predict(Z), classes)
+    values = np.asarray(getattr(model, "decision_function", model)(Z), float)
+    return values[:, 0] if values.shape[1:] == (1,) else values
 
 
 def _axes_phrase(data: Dataset) -> str:
