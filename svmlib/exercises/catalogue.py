@@ -1,11 +1,11 @@
-"""Finds an exercise by its number, and reports on an answer."""
+"""Finds an exercise by its number, and has it judge an answer."""
 
 import re
-from dataclasses import dataclass
 from importlib import import_module
 from typing import Any
 
 from svmlib.exercises.kinds import Exercise, Status
+from svmlib.exercises.verdict import Verdict
 
 CHAPTERS = (
     "start",
@@ -22,43 +22,10 @@ CHAPTERS = (
     "anomaly",
     "own_data",
 )
-HEADINGS = {"right": "Correct", "wrong": "Not yet", "untouched": "Not attempted yet"}
 
 
 def chapter(number: int) -> list[Exercise]:
     return import_module(f"svmlib.exercises.{CHAPTERS[number]}").EXERCISES
-
-
-@dataclass(repr=False)
-class Verdict:
-    """The result of a check. In a notebook it shows the hint and solution, folded."""
-
-    number: str
-    status: Status
-    message: str
-    exercise: Exercise
-
-    @property
-    def passed(self) -> bool:
-        return self.status == "right"
-
-    def __bool__(self) -> bool:
-        return self.passed
-
-    def __repr__(self) -> str:
-        return (
-            f"Exercise {self.number}. {HEADINGS[self.status]}. {self.message}".strip()
-        )
-
-    def _repr_markdown_(self) -> str:
-        folds = {"Hint": self.exercise.hint, "Worked solution": self.exercise.worked()}
-        parts = [f"**Exercise {self.number}: {HEADINGS[self.status]}.** {self.message}"]
-        for title, text in folds.items():
-            if not (self.passed and title == "Hint"):
-                parts.append(
-                    f"<details><summary>{title}</summary>\n\n{text}\n\n</details>"
-                )
-        return "\n\n".join(parts)
 
 
 def check(number: str, answer: Any) -> Verdict:
