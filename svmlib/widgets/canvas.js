@@ -12,10 +12,12 @@ function render({ model, el }) {
   const stage = element("div", "svm-stage", root);
   const picture = element("canvas", "svm-picture", stage);
   const message = element("div", "svm-message", stage);
-  const tip = element("div", "svm-tip", stage);
+  const target = element("div", "svm-target", stage);
+  const tip = element("div", "svm-tip", root);
   const legend = element("div", "svm-legend", root);
   const readout = element("div", "svm-readout", root);
   const note = element("div", "svm-note", root);
+  target.hidden = true;
   picture.setAttribute("role", "img");
   for (const spoken of [message, tip]) spoken.setAttribute("role", "status");
   let legendShown = "";
@@ -55,15 +57,19 @@ function render({ model, el }) {
     placeTip();
   }
 
+  // The tip goes below the picture, where it can hide nothing; a frame marks its point.
   function placeTip() {
-    const { text = "", at } = model.get("tip");
-    tip.textContent = text;
+    const { text, columns, at } = model.get("tip");
     const [box] = picture.boxes;
-    if (!text || !box) return;
-    const [x, y] = [box.toX(at[0]), box.toY(at[1])];
-    const left = x > stage.clientWidth / 2 ? x - 16 - tip.offsetWidth : x + 16;
-    const top = Math.max(0, Math.min(y - 12, stage.clientHeight - tip.offsetHeight));
-    Object.assign(tip.style, { left: `${left}px`, top: `${top}px` });
+    tip.replaceChildren();
+    target.hidden = !text || !box;
+    if (target.hidden) return;
+    const [heading, ...cells] = text.split("\n");
+    element("b", "", tip, heading);
+    const table = element("div", "", tip);
+    table.style.gridTemplateColumns = `repeat(${columns}, auto)`;
+    for (const cell of cells) element("span", "", table, cell);
+    Object.assign(target.style, { left: `${box.toX(at[0])}px`, top: `${box.toY(at[1])}px` });
   }
 
   // Paint at once, but once a screen refresh: a burst of frames collapses into its last.

@@ -25,12 +25,13 @@ class Canvas(anywidget.AnyWidget):
 
     # anywidget loads one module, so the files are joined and share a scope.
     _esm = _source("paint.js", "pointer.js", "canvas.js")
-    _css = _source("canvas.css")
+    # The stills' style comes too, for a JupyterLab that `svmlib.lab` did not open.
+    _css = _source("canvas.css", "../lab/everyone/custom.css")
 
     frame = traitlets.Dict().tag(sync=True)
     message = traitlets.Unicode().tag(sync=True)
 
-    tip = traitlets.Dict().tag(sync=True)  # text, and the point that it is about
+    tip = traitlets.Dict().tag(sync=True)  # text, columns, and the point it is about
     listening = traitlets.Unicode().tag(sync=True)  # "", "clicks" or "everything"
 
     def listen(self, handler: Callable[[dict[str, Any]], None], to: str) -> None:

@@ -1,7 +1,7 @@
 """The playground widget, which joins the points, the controls and the picture."""
 
 import html
-from collections.abc import Callable
+import warnings
 from dataclasses import replace
 from io import BytesIO
 from os import PathLike
@@ -12,25 +12,23 @@ import ipywidgets as ipw
 import numpy as np
 from numpy.typing import ArrayLike
 
-from svmlib import models
 from svmlib._arrays import Array
 from svmlib._files import write_new
-from svmlib.datasets import Dataset
 from svmlib.plots import style
-from svmlib.plots.axes import linear_axis
-from svmlib.plots.figure import Dots, Figure, Mark, Panel
+from svmlib.plots.figure import Dots, Figure, Mark
 from svmlib.widgets.canvas import PENDING
 from svmlib.widgets.controls import button, menu, tick
-from svmlib.widgets.explorer import Explorer, noting_warnings
-from svmlib.widgets.playground import files, fitting, picture, settings
-from svmlib.widgets.playground.board import ERASER, Board
-from svmlib.widgets.playground.presets import CLASS_NAMES, PRESETS, Preset
+from svmlib.widgets.explorer import Explorer
+from svmlib.widgets.playground import layout, picture, readout, saving, settings
+from svmlib.widgets.playground.board import Board, State, preset_state, state_of
+from svmlib.widgets.playground.file_bar import IMAGE_TYPES, PICTURE_TYPES, FileBar
+from svmlib.widgets.playground.fitting import Fit, fit_model
+from svmlib.widgets.playground.points import checked
+from svmlib.widgets.playground.presets import CLASS_NAMES, OWN_POINTS
+from svmlib.widgets.playground.program import program
+from svmlib.widgets.playground.stepping import MOST_STEPS
 
-ALT = (
-    "The playground's points and model. Keys: arrows move, Enter adds a point, N and P "
-    "pick one, Delete removes it, 1 to 5 choose the class, Z undoes."
-)
-PICTURE_TYPES = (".png", ".svg", ".pdf")
+DELETE = {"type": "key", "key": "Delete", "shift": False}
 
 
 def playground(X: ArrayLike | None = None, y: ArrayLike | None = None) -> "Playground":
@@ -57,31 +55,21 @@ class Playground(Explorer):
     X, y
         Copies of the points, and of their classes, numbered from 1.
     model
-        The fitted model on screen, or None if there is none.
+        The fitted model on screen, or None if there is none. While stepping through
+        SMO it is the unfinished one, as its `certificate_` says.
     code
         A short program that reproduces it.
     """
 
     def __init__(self) -> None:
-        self.model: Any = None
-        self._board, self._preset = Board(PRESETS["moons"]()), "moons"
-        self._machines: list[fitting.Machine] = []
-        self._fitted: tuple = (
-            None,
-            None,
-            None,
-        )  # the state, the settings, their figure
-        brushes = {name: k for k, name in CLASS_NAMES.items()} | {"erase": ERASER}
-        self._brush = menu("click adds", brushes)
-        self._file = ipw.Text(
-            "points.csv", description="file", layout={"width": "190px"}
-        )
-        self._show_code, self._code, self._status = (
-            tick("code"),
-            ipw.HTML(),
-            ipw.Label(),
-        )
-        rules = settings.when_shown(lambda: len(np.unique(self._board.state.points.y)))
+        self._board = Board(preset_state("moons"))
+        self._fit = Fit(self._board.state.points, {})
+        self._picture = Figure([], picture.ALT)  # of the fit, without the cursor
+        self._moving_controls = False
+        self._brush = menu("click adds", settings.brushes(CLASS_NAMES))
+        self._files = FileBar(self.save, self._load_and_tell, self.export, self._guard)
+        self._show_code, self._code = tick("code"), ipw.HTML()
+        rules = settings.when_shown(lambda: len(np.unique(self.y)))
         super().__init__(self._draw_all, rules, **settings.make_controls())
         self.layout.max_width = "100%"
         self.add_class("svm-playground")
@@ -97,28 +85,42 @@ class Playground(Explorer):
         return self._board.state.points.y.copy()
 
     @property
+    def model(self) -> Any:
+        return self._fit.model
+
+    @property
     def code(self) -> str:
-        shown = self._fitted[1]
-        arguments = settings.arguments(shown)
-        return picture.code(self._board.state.points, shown["model"], arguments)
+        return program(self._fit, self._picture.note)
 
     def set_points(self, X: ArrayLike, y: ArrayLike | None = None) -> None:
         """Replace the points. `undo` brings the old ones back."""
         labels = np.ones(np.shape(X)[:1], dtype=int) if y is None else y
-        self._take(files.checked(X, labels))
+        state = state_of(checked(X, labels))
+        self._replace(state, {"model": self._model_for(state, y is None)})
 
     def undo(self) -> None:
-        """Take back the last change to the points."""
-        self._board.undo()
-        self._refresh()
+        """Take back the last change to the points, and any that it made to settings."""
+        self._files.tell("")
+        self._move_controls(self._board.undo())
 
     def save(self, path: str | PathLike = "points.csv") -> Path:
-        """Write the points as CSV, never over an existing file. Returns its path."""
-        return write_new(Path(path), files.to_csv(self._board.state.points))
+        """Write the points and settings as CSV, never over an existing file.
+
+        Returns the path, which has a number added if the name was taken.
+        """
+        path = Path(path)
+        path = path.with_suffix(".csv") if path.suffix.lower() in IMAGE_TYPES else path
+        written = write_new(path, saving.to_bytes(self._board.state, self.controls))
+        self._files.saved.append(written)
+        return written
 
     def load(self, path: str | PathLike = "points.csv") -> None:
-        """Replace the points with those of a CSV file."""
-        self._take(files.from_csv(Path(path)))
+        """Replace the points with this very file's, and the settings if it has them.
+
+        Settings that cannot be used are skipped, with a warning.
+        """
+        if problems := self._load(Path(path)):
+            warnings.warn(" ".join(problems), stacklevel=2)
 
     def export(self, path: str | PathLike = "playground.png") -> Path:
         """Write the picture as PNG, SVG or PDF, never over an existing file."""
@@ -128,174 +130,133 @@ class Playground(Explorer):
                 f"The name must end in one of {PICTURE_TYPES}: {path.name!r}."
             )
         self._finish_readout()
-        drawing = self._fitted[2].to_matplotlib()
+        drawing = self._picture.to_matplotlib()
         drawing.savefig(content, format=path.suffix[1:], dpi=200, bbox_inches="tight")
         return write_new(path, content.getvalue())
 
-    def _take(self, points: Dataset) -> None:
-        self._board.load(Preset(points, None))
-        self._preset = self.controls["preset"].value = settings.OWN_POINTS
-        self._refresh()
-
-    def _arrange(self) -> list[ipw.Widget]:
-        *parameters, stepper = self.controls.values()
-        parameters.insert(1, self._brush)
-        for control in [*parameters, self._file]:
-            if not isinstance(control, ipw.Checkbox):
-                control.style.description_width = (
-                    "25px" if control is self._file else "76px"
-                )
-        for control in parameters:
-            is_tick = isinstance(control, ipw.Checkbox)
-            control.layout.width, control.layout.margin = (
-                "auto" if is_tick else "98%",
-                "1px 3px",
-            )
-        tools = [
-            button("Undo", self.undo),
-            button("Delete point", lambda: self._on_event(_DELETE)),
-            self._file,
-            button("Save", self._with_file(lambda p: f"Saved {self.save(p)}")),
-            button("Load", self._with_file(self._load_and_tell)),
-            button("Export figure", self._with_file(self._export_and_tell)),
-            self._show_code,
-            self._status,
-        ]
-        wrap = {"flex_flow": "row wrap", "align_content": "flex-start"}
-        side = ipw.Box([*parameters, stepper], layout=wrap | {"flex": "0 0 300px"})
-        stepper.layout.flex_flow, stepper.slider.layout.width = "row wrap", "294px"
-        stepper.slider.style.description_width = "76px"
-        self.canvas.layout.flex, self.canvas.layout.min_width = "1 1 420px", "0"
-        top = ipw.Box([side, self.canvas], layout=wrap)
-        return [top, ipw.Box(tools, layout=wrap), self._code]
-
-    def _with_file(self, action: Callable[[Path], str]) -> Callable[[], None]:
-        def run() -> None:
-            with self._guard():
-                try:
-                    self._status.value = action(
-                        Path(self._file.value.strip() or "points.csv")
-                    )
-                except OSError as error:
-                    self._status.value = (
-                        f"{error.strerror}: {error.filename}. Check the name."
-                    )
-                except ValueError as error:
-                    self._status.value = str(error)
-
-        return run
+    def _load(self, path: Path) -> list[str]:
+        state, values, problems = saving.load(path, self.controls)
+        is_one_class = len(np.unique(state.points.y)) == 1
+        self._replace(state, {"model": self._model_for(state, is_one_class)} | values)
+        return problems
 
     def _load_and_tell(self, path: Path) -> str:
-        self.load(path)
-        return f"Loaded {len(self.y)} points"
+        before, problems = self.controls["model"].value, self._load(path)
+        now, count = self.controls["model"].value, len(self.y)
+        loaded = f"Loaded {count} point{'s' * (count != 1)} from {path}"
+        return " ".join([loaded + f", under {now}" * (now != before) + ".", *problems])
 
-    def _export_and_tell(self, path: Path) -> str:
-        is_picture = path.suffix.lower() in PICTURE_TYPES
-        return f"Saved {self.export(path if is_picture else path.with_suffix('.png'))}"
+    def _model_for(self, new: State, lacks_classes: bool) -> str:
+        model, old = self.controls["model"].value, self._board.state
+        if new.preset == "sine" or lacks_classes and model in settings.CLASSIFIERS:
+            return "SVR"
+        was_a_curve = old.preset == "sine" or len(np.unique(old.points.y)) == 1
+        is_a_curve = len(np.unique(new.points.y)) == 1
+        return "SVC" if model == "SVR" and was_a_curve and not is_a_curve else model
+
+    def _replace(self, state: State, values: dict[str, Any]) -> None:
+        """Show other points under these settings, as one step that can be undone."""
+        self._files.tell("")
+        self._board.load(state, {name: self.controls[name].value for name in values})
+        self._move_controls(values)
+
+    def _move_controls(self, values: dict[str, Any]) -> None:
+        """Move several controls, and draw once."""
+        self._moving_controls = True
+        try:
+            if "step" in values:
+                self.controls["step"].max = MOST_STEPS  # the next fit will lower it
+            for name, value in (values | {"preset": self._board.state.preset}).items():
+                self.controls[name].value = value
+        finally:
+            self._moving_controls = False
+        self._refresh()
+
+    def _refresh(self, change: Any = None) -> None:
+        if self._moving_controls:
+            return
+        if change is None or change["owner"] is not self.controls["preset"]:
+            return super()._refresh()
+        with self._guard():
+            name = change["new"]
+            state = self._board.own() if name == OWN_POINTS else preset_state(name)
+            is_one_class = len(np.unique(state.points.y)) == 1
+            self._replace(state, {"model": self._model_for(state, is_one_class)})
+
+    def _arrange(self) -> list[ipw.Widget]:
+        preset, *parameters = self.controls.values()
+        tools = [
+            button("Undo", self.undo),
+            button("Delete point", lambda: self._on_event(DELETE)),
+            self._files.box,
+            *self._files.buttons,
+            self._show_code,
+            *self._files.replies,
+        ]
+        controls = [preset, self._brush, *parameters]
+        return [*layout.arrange(controls, self.canvas, tools), self._code]
 
     def _on_event(self, event: dict[str, Any]) -> None:
         with self._guard():
-            board = self._board
+            board, key = self._board, event.get("key", "")
             if event["type"] == "rest":
                 return self._finish_readout()
-            if event.get("key", "").isdigit():
-                self._brush.value = int(event["key"])
+            if key.lower() == "z":
+                return self.undo()
+            if key.isdigit():
+                self._brush.value = int(key)
             state, selected = board.state, board.selected
             board.handle(event, self._brush.value)
-            if board.state is not state or board.selected != selected or "key" in event:
-                self._refresh()
+            if board.state is not state or board.selected != selected or key:
+                self._move_controls({})
             else:
                 self._show_tip()
 
     def _finish_readout(self) -> None:
-        """Without spare points the held-out error takes a second fit, so it waits."""
-        state, _, figure = self._fitted
-        if PENDING in figure.readout.values():
-            score = picture.held_out(self.model, state.points, None)
-            figure.readout[picture.held_out_name(self.model)] = score
-            self._refresh()
+        for name, text in self._picture.readout.items():
+            if text == PENDING:
+                self._picture.readout[name] = readout.held_out_by_second_fit(self._fit)
+                self._refresh()
+
+    def _repr_mimebundle_(self, **options: Any) -> tuple[dict, dict]:
+        self._finish_readout()  # a still cannot wait for it
+        return super()._repr_mimebundle_(**options)
 
     def _show_tip(self) -> None:
-        row, X = self._board.hovered, self._board.state.points.X
-        if row is None or self._board.dragging:
-            self.canvas.tip = {}
-        else:
-            self.canvas.tip = {
-                "text": picture.tip(row, self._machines),
-                "at": X[row].tolist(),
-            }
+        row = self._board.hovered
+        self.canvas.tip = {} if row is None else readout.tip(self._fit, row)
 
     def _draw_all(self, **values: Any) -> Figure:
-        board = self._board
-        if values["preset"] != self._preset:
-            self._choose_preset(values["preset"], values["model"])
-            values = self._values()
         shown = {
             k: v for k, v in values.items() if self.controls[k].layout.display != "none"
         }
-        if self._fitted[0] is not board.state or self._fitted[1] != shown:
-            self._fitted = board.state, shown, noting_warnings(lambda: self._fit(shown))
-        figure = self._fitted[2]
+        state = self._board.state
+        if self._fit.data is not state.points or self._fit.shown != shown:
+            fit = fit_model(state.points, shown)
+            self._picture = picture.draw(fit, state.limits, state.held_out)
+            self._fit = fit
+            if fit.progress:
+                self.controls["step"].max = fit.progress.last
         self._show_tip()
+        self._name_the_brushes()
         self._code.value = (
             f"<pre class='svm-code'>{html.escape(self.code)}</pre>"
             if self._show_code.value
             else ""
         )
-        extras: list[Mark] = []
+        (panel,) = self._picture.panels
+        marks = panel.marks + self._cursor()
+        return replace(self._picture, panels=[replace(panel, marks=marks)])
+
+    def _name_the_brushes(self) -> None:
+        options = tuple(settings.brushes(self._board.state.points.classes).items())
+        if options != tuple(self._brush.options):
+            self._brush.options, self._brush.value = options, self._brush.value
+
+    def _cursor(self) -> list[Mark]:
+        board = self._board
         if board.selected is not None:
-            extras = [
-                Dots(
-                    board.state.points.X[board.selected], style.PINK, "square", 28, True
-                )
-            ]
-        elif board.cursor is not None:
-            extras = [Dots(board.cursor, style.PINK, "cross", 14)]
-        (panel,) = figure.panels
-        return replace(figure, panels=[replace(panel, marks=panel.marks + extras)])
-
-    def _choose_preset(self, name: str, model: str) -> None:
-        if "sine" in (name, self._preset) and (name == "sine") != (model == "SVR"):
-            model = "SVR" if name == "sine" else "SVC"
-        self._preset = name
-        if name in PRESETS:
-            self._board.load(PRESETS[name]())
-            self.controls["model"].value = model
-
-    def _fit(self, shown: dict[str, Any]) -> Figure:
-        data, held_out, limits = self._board.state
-        x, y = (
-            linear_axis(tuple(ends), name) for ends, name in zip(limits, data.features)
-        )
-        panel = Panel(x, y, equal=True)
-        figure = Figure([panel], ALT, height=385)
-        by_class = shown["model"] in settings.CLASSIFIERS
-        model = getattr(models, shown["model"])(**settings.arguments(shown))
-        self.model, self._machines = None, []
-        try:
-            if len(np.unique(data.y)) < 1 + by_class:
-                raise ValueError(
-                    _MORE_CLASSES if len(data.y) else "Click to add points."
-                )
-            if "step" in shown:
-                last, pair = fitting.fit_until(model, data, shown["step"])
-            else:
-                model.fit(*fitting.inputs(model, data))
-        except ValueError as reason:  # the models' way to refuse these points
-            picture.draw_points(panel, data, by_class)
-            return replace(figure, note=str(reason))
-        self.model, self._machines = model, fitting.machines(model, data)
-        picture.draw_fit(panel, data, model, self._machines)
-        figure.readout = picture.numbers(data, model, self._machines)
-        score = picture.held_out(model, data, held_out) if held_out else PENDING
-        figure.readout[picture.held_out_name(model)] = score
-        if "step" in shown:
-            panel.marks.append(
-                Dots(data.X[pair], style.RED, "diamond", 30, True, "the pair")
-            )
-            self.controls["step"].max = last
-        return figure
-
-
-_DELETE = {"type": "key", "key": "Delete", "shift": False}
-_MORE_CLASSES = 'A classifier needs a second class: choose one under "click adds".'
+            return [Dots(self.X[board.selected], style.PINK, "square", 28, True)]
+        if board.cursor is not None:
+            return [Dots(board.cursor, style.PINK, "cross", 14)]
+        return []

@@ -2,6 +2,7 @@
 
 from collections import deque
 from dataclasses import replace
+from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,10 +10,10 @@ import numpy as np
 from svmlib._arrays import Array
 from svmlib.datasets import Dataset
 from svmlib.plots.axes import span
-from svmlib.widgets.playground.presets import DECIMALS, Preset
+from svmlib.widgets.playground.points import MOST_POINTS
+from svmlib.widgets.playground.presets import DECIMALS, OWN_POINTS, PRESETS
 
 ERASER = 0
-MOST_POINTS = 5000
 ASPECT = 1.35  # the picture's width over its height
 ARROWS = {
     "ArrowLeft": (-1, 0),
@@ -26,37 +27,58 @@ class State(NamedTuple):
     points: Dataset
     held_out: Dataset | None
     limits: Array  # one row an axis; fixed, so that nothing shifts under a drag
+    preset: str  # where the points came from
+
+
+@cache
+def preset_state(name: str) -> State:
+    points, held_out = PRESETS[name]()
+    return State(points, held_out, _limits(points.X), name)
+
+
+def state_of(points: Dataset, preset: str = OWN_POINTS) -> State:
+    """Points keep a preset's name, and its spare points, while one of it is left."""
+    if preset != OWN_POINTS:
+        original = preset_state(preset)
+        places = set(map(tuple, original.points.X.tolist()))
+        if not len(points.y) or not places.isdisjoint(map(tuple, points.X.tolist())):
+            return State(points, original.held_out, _limits(points.X), preset)
+    return State(points, None, _limits(points.X), OWN_POINTS)
 
 
 class Board:
     """Edits never change an array in place, so an old `State` can be gone back to."""
 
-    def __init__(self, preset: Preset) -> None:
-        self.state = State(*preset, _limits(preset.points.X))
-        self.history: deque[State] = deque(maxlen=500)
+    def __init__(self, state: State) -> None:
+        self.state = state
+        # Each earlier state, with the settings to put back when it returns.
+        self.history: deque[tuple[State, dict[str, Any]]] = deque(maxlen=500)
         self.selected: int | None = None
         self.hovered: int | None = None
         self.cursor: Array | None = None  # where the keyboard would add a point
         self._grip: Array | None = None  # from the pointer to the point that it holds
         self._mid_gesture = False  # so that a whole drag is one step of undo
 
-    @property
-    def dragging(self) -> bool:
-        return self._grip is not None
+    def load(self, state: State, settings: dict[str, Any]) -> None:
+        self.history.append((self.state, settings))
+        self._reset(state)
 
-    def load(self, preset: Preset) -> None:
-        self.history.append(self.state)
-        self._reset(State(*preset, _limits(preset.points.X)))
+    def undo(self) -> dict[str, Any]:
+        """Go back a step, and return the settings to put back."""
+        state, settings = self.history.pop() if self.history else (self.state, {})
+        self._reset(state)
+        return settings
 
-    def undo(self) -> None:
-        if self.history:
-            self._reset(self.history.pop())
+    def own(self) -> State:
+        """The user's own points as they last were. With none, these become theirs."""
+        earlier = (state for state, _ in reversed(self.history))
+        adopted = self.state._replace(held_out=None, preset=OWN_POINTS)
+        return next((state for state in earlier if state.preset == OWN_POINTS), adopted)
 
     def delete_selected(self) -> None:
         if self.selected is not None:
             keep = np.arange(len(self.state.points.y)) != self.selected
-            self.history.append(self.state)
-            self._reset(self.state._replace(points=self.state.points.rows(keep)))
+            self.load(self._with(self.state.points.rows(keep)), {})
 
     def handle(self, event: dict[str, Any], brush: int) -> None:
         if event["type"] == "key":
@@ -100,8 +122,6 @@ class Board:
             step = 1 if key.lower() == "n" else -1
             last = min(0, -step) if self.selected is None else self.selected
             self.selected, self._mid_gesture = (last + step) % len(X), False
-        elif key.lower() == "z":
-            self.undo()
         self.hovered = self.selected
 
     def _add(self, at: Array, label: int) -> bool:
@@ -127,9 +147,12 @@ class Board:
 
     def _edit(self, **arrays: Any) -> None:
         if not self._mid_gesture:
-            self.history.append(self.state)
+            self.history.append((self.state, {}))
         self._mid_gesture = True
-        self.state = self.state._replace(points=replace(self.state.points, **arrays))
+        self.state = self._with(replace(self.state.points, **arrays))
+
+    def _with(self, points: Dataset) -> State:
+        return state_of(points, self.state.preset)._replace(limits=self.state.limits)
 
     def _reset(self, state: State) -> None:
         self.state, self._mid_gesture = state, False

@@ -1,139 +1,114 @@
-"""What the playground shows of a fitted model: marks, numbers, tips and code."""
-
-from typing import Any
+"""The playground's picture of a fit."""
 
 import numpy as np
-from sklearn.base import is_classifier
+from scipy.spatial import KDTree
 
 from svmlib._arrays import Array
 from svmlib.datasets import Dataset
-from svmlib.models import SVR, OneClassSVM
 from svmlib.plots import style
-from svmlib.plots.axes import number
-from svmlib.plots.charts import percent
-from svmlib.plots.figure import Dots, Line, Panel
+from svmlib.plots.axes import linear_axis
+from svmlib.plots.figure import Dots, Figure, Line, Panel
 from svmlib.plots.other_tasks import draw_region, draw_tube
 from svmlib.plots.plane import Grid, field, rings, segments
 from svmlib.widgets.explorer import GRID_POINTS
-from svmlib.widgets.playground.fitting import Machine, error, held_out_error
+from svmlib.widgets.playground import notes, readout
+from svmlib.widgets.playground.fitting import Fit
+
+ALT = (
+    "The playground's points and model. Keys: arrows move, Enter adds a point, N and P "
+    "pick one, Delete removes it, 1 to 5 choose the class, Z undoes."
+)
+FINEST_GRID = 120_000  # about a point a pixel
+MOST_KERNEL_VALUES = 10_000_000  # for one grid, so that a drag keeps up
 
 
-def draw_points(panel: Panel, data: Dataset, by_class: bool) -> None:
+def draw(fit: Fit, limits: Array, spare: Dataset | None) -> Figure:
+    names = fit.data.features
+    x, y = (linear_axis(tuple(ends), name) for ends, name in zip(limits, names))
+    panel = Panel(x, y, equal=True)
+    if fit.model is None:
+        _draw_points(panel, fit)
+    else:
+        _draw_model(panel, fit)
+    has_boundary = any(
+        np.isfinite(mark.points).any()
+        for mark in panel.marks
+        if isinstance(mark, Line) and mark.label == "boundary"
+    )
+    numbers = {} if fit.model is None else readout.numbers(fit, spare)
+    return Figure([panel], ALT, numbers, notes.note(fit, has_boundary), height=360)
+
+
+def _draw_points(panel: Panel, fit: Fit) -> None:
+    data = fit.data
     size = 9.0 if len(data.y) <= 300 else 5.0
-    if not by_class:
+    if not fit.classifies:
         panel.marks.append(Dots(data.X, style.BLUE, size=size, label="data"))
-    for label in np.unique(data.y) if by_class else ():
+    for label in np.unique(data.y) if fit.classifies else ():
         look, name = style.class_look(label - 1), data.classes[label]
         panel.marks.append(Dots(data.X[data.y == label], *look, size, label=name))
 
 
-def draw_fit(panel: Panel, data: Dataset, model: Any, machines: list[Machine]) -> None:
-    if isinstance(model, OneClassSVM):
-        draw_region(panel, data.X, model, GRID_POINTS)
-    elif isinstance(model, SVR):
-        draw_tube(panel, data.X, model.predict, model.epsilon)
-        draw_points(panel, data, by_class=False)
+def _draw_model(panel: Panel, fit: Fit) -> None:
+    X, model, alpha = fit.data.X, fit.model, fit.alpha
+    if fit.classifies:
+        _draw_classifier(panel, fit)
+        _draw_points(panel, fit)
+    elif fit.shown["model"] == "SVR":
+        draw_tube(panel, X, model.predict, model.epsilon)
+        _draw_points(panel, fit)
     else:
-        grid = Grid(panel, GRID_POINTS)
-        f = grid.evaluate(model)
-        panel.marks += field(grid, f, looks=model.classes_ - 1)
-        if f.ndim == 1:
-            panel.marks.append(_slack_strokes(grid, f, data, model, machines[0]))
-        draw_points(panel, data, by_class=True)
-    alpha = np.max([machine.alpha for machine in machines], axis=0)
+        draw_region(panel, X, model, _grid_size(panel, fit))
     if (alpha > 0).any():
         smallest = 12 if len(alpha) <= 300 else 6
         sizes = smallest * (1 + np.sqrt(alpha[alpha > 0] / alpha.max()))
-        panel.marks.append(rings(data.X[alpha > 0], sizes))
-        panel.marks[-1].label = "support vector, sized by α"  # type: ignore[union-attr]
+        ringed = rings(X[alpha > 0], sizes)
+        ringed.label = "support vector, sized by α"
+        panel.marks.append(ringed)
+    if fit.progress and fit.progress.pair:
+        pair = X[fit.progress.pair]
+        panel.marks.append(Dots(pair, style.RED, "diamond", 30, True, "the pair"))
 
 
-def _slack_strokes(
-    grid: Grid, f: Array, data: Dataset, model: Any, machine: Machine
-) -> Line:
-    """From each intruder to the nearest place where its own margin is drawn."""
-    strokes = [np.empty((0, 2))]
-    for label, level in zip(model.classes_, (-1, 1)):
-        starts = data.X[(data.y == label) & (machine.slack > 1e-3)]
-        edge = grid.contour(f, level)
-        edge = edge[~np.isnan(edge[:, 0])]
-        if len(starts) and len(edge):
-            nearest = ((edge**2).sum(axis=1) - 2 * starts @ edge.T).argmin(axis=1)
-            strokes.append(segments(starts, edge[nearest]))
-    return Line(np.vstack(strokes), style.RED, 1, label="slack")
+def _draw_classifier(panel: Panel, fit: Fit) -> None:
+    grid = Grid(panel, _grid_size(panel, fit))
+    f = grid.evaluate(fit.model)
+    has_margins = not (fit.is_flat or fit.lacks_margin)
+    panel.marks += field(grid, f, has_margins, looks=fit.model.classes_ - 1)
+    if f.ndim == 1 and has_margins:
+        strokes = np.vstack([_slack(fit, grid, f, side) for side in (-1, 1)])
+        panel.marks.append(Line(strokes, style.RED, 1, label="slack"))
 
 
-def numbers(data: Dataset, model: Any, machines: list[Machine]) -> dict[str, str]:
-    readout, alpha = {}, np.max([machine.alpha for machine in machines], axis=0)
-    if is_classifier(model):
-        longest = max(machine.w_length for machine in machines)
-        name = "margin width" if len(machines) == 1 else "narrowest margin"
-        readout[name] = number(2 / longest if longest > 1e-9 else np.inf)
-    if not np.isnan(alpha).any():
-        share = percent(float(np.mean(alpha > 0)))
-        readout["support vectors"] = f"{np.sum(alpha > 0)} ({share})"
-    readout[f"training {_error_name(model)}"] = _error_text(model, error(model, data))
-    readout[held_out_name(model)] = ""
-    gap = model.certificate_.gap
-    if gap is None:
-        return readout | {"duality gap": "SGD has none"}
-    return readout | {"duality gap": "below 1e-9" if gap < 1e-9 else number(gap, 2)}
+def _grid_size(panel: Panel, fit: Fit) -> int:
+    """An RBF bump is about 1/√γ in radius, and needs several points across it."""
+    if fit.shown.get("kernel") != "rbf":
+        return GRID_POINTS
+    area = np.ptp(panel.x.limits) * np.ptp(panel.y.limits)
+    affordable = MOST_KERNEL_VALUES / max(1, len(fit.model.support_))
+    wanted = min(25 * fit.model.gamma * area, FINEST_GRID, affordable)
+    return max(GRID_POINTS, int(wanted))
 
 
-def held_out_name(model: Any) -> str:
-    return f"held-out {_error_name(model)}"
+def _slack(fit: Fit, grid: Grid, f: Array, side: int) -> Array:
+    """Strokes from one class's intruders to the nearest place on their own margin."""
+    (X, y), slack = fit.data, fit.machines[0].slack
+    intrudes = (y == fit.model.classes_[int(side > 0)]) & (slack > 1e-3)
+    starts = X[intrudes]
+    if hasattr(fit.model, "coef_"):  # a straight margin is known beyond the picture
+        w = fit.model.coef_[0]
+        return segments(starts, starts + side * np.outer(slack[intrudes], w) / (w @ w))
+    margin = grid.contour(f, side)
+    if np.isnan(margin).all():
+        return np.empty((0, 2))
+    return segments(starts, _nearest_on(margin, starts))
 
 
-def held_out(model: Any, data: Dataset, spare: Dataset | None) -> str:
-    value = held_out_error(model, data, spare)
-    return "too few points" if value is None else _error_text(model, value)
-
-
-def _error_name(model: Any) -> str:
-    return {SVR: "RMSE", OneClassSVM: "outliers"}.get(type(model), "error")
-
-
-def _error_text(model: Any, value: float) -> str:
-    return number(value) if isinstance(model, SVR) else percent(value)
-
-
-def tip(row: int, machines: list[Machine]) -> str:
-    lines = [f"row {row}"]
-    for machine in (machine for machine in machines if machine.rows[row]):
-        alpha, slack, value = machine.alpha[row], machine.slack[row], machine.value[row]
-        values = {"α": alpha, "ξ": round(slack, 6), machine.value_name: round(value, 6)}
-        text = "   ".join(f"{k} = {number(v)}" for k, v in values.items())
-        lines += [machine.name, text, _case(alpha, machine.ceiling[row])]
-    return "\n".join(line for line in lines if line)
-
-
-def _case(alpha: float, ceiling: float) -> str:
-    if np.isnan(alpha):
-        return "SGD finds no α"
-    if alpha == 0:
-        return "α = 0: not a support vector"
-    if alpha >= ceiling * (1 - 1e-9):
-        return "α = C: bounded support vector"
-    return (
-        "0 < α < C: free support vector"
-        if ceiling < np.inf
-        else "α > 0: support vector"
-    )
-
-
-def code(data: Dataset, name: str, arguments: dict[str, Any]) -> str:
-    """A program that fits and draws the same model, needing nothing else."""
-    options = ", ".join(f"{k}={v!r}" for k, v in arguments.items()).replace(
-        "=inf", "=np.inf"
-    )
-    lines = ["import numpy as np", f"from svmlib import {name}, plots"]
-    lines.append(f"X = np.array({data.X.tolist()})")
-    if name == "SVR":
-        lines.append("X, y = X[:, :1], X[:, 1]")
-        fit, plot = "X, y", "tube((X, y), model.predict, model.epsilon, model.support_)"
-    elif name == "OneClassSVM":
-        fit, plot = "X", "region(X, model.decision_function, model.support_)"
-    else:
-        lines.append(f"y = np.array({data.y.tolist()})")
-        fit, plot = "X, y", "boundary((X, y), model)"
-    return "\n".join([*lines, f"model = {name}({options}).fit({fit})", f"plots.{plot}"])
+def _nearest_on(path: Array, points: Array) -> Array:
+    """For each point, the nearest place on a path."""
+    starts, along = path[:-1], np.diff(path, axis=0)
+    drawn = (along**2).sum(axis=1) > 0  # false where the pen is lifted
+    starts, along = starts[drawn], along[drawn]
+    _, k = KDTree(starts + along / 2).query(points)
+    share = ((points - starts[k]) * along[k]).sum(axis=1) / (along[k] ** 2).sum(axis=1)
+    return starts[k] + share.clip(0, 1)[:, None] * along[k]

@@ -10,6 +10,7 @@ from svmlib import datasets
 from svmlib.datasets import Dataset
 
 CLASS_NAMES = {k: f"class {k}" for k in range(1, 6)}
+OWN_POINTS = "your own"
 DECIMALS = 3  # so that the points can be printed in full as code
 
 

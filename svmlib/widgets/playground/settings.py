@@ -1,8 +1,9 @@
 """The playground's controls, when each applies, and the model that they describe."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
+import ipywidgets as ipw
 import numpy as np
 
 from svmlib import models
@@ -15,20 +16,24 @@ from svmlib.widgets.controls import (
     tick,
     whole_slider,
 )
-from svmlib.widgets.playground.presets import PRESETS
+from svmlib.widgets.playground.board import ERASER
+from svmlib.widgets.playground.presets import CLASS_NAMES, OWN_POINTS, PRESETS
+from svmlib.widgets.playground.stepping import MOST_STEPS
 
 MODELS = ["SVC", "NuSVC", "LinearSVC", "SVR", "OneClassSVM"]
 CLASSIFIERS = MODELS[:3]
-OWN_POINTS = "your own"
 MOST_ASCENT_STEPS = 20_000  # about a fifth of a second
 
 
 def make_controls() -> dict[str, Any]:
+    """Each shows or hides only those after it, so none moves from under the pointer."""
     return {
         "preset": menu("data", [*PRESETS, OWN_POINTS]),
         "model": menu("model", MODELS),
         "kernel": menu("kernel", KERNELS | {"sigmoid": "sigmoid"}, "rbf"),
         "loss": menu("loss", {"hinge": "hinge", "squared hinge": "squared_hinge"}),
+        "hard": tick("hard margin"),
+        "balanced": tick("balanced"),
         "C": log_slider("C", 3, 1e-3, 1e5),
         "nu": slider("ν", 0.3, 0.01, 1, 0.01),
         "epsilon": slider("ε", 0.25, 0, 1.5, 0.01),
@@ -42,11 +47,34 @@ def make_controls() -> dict[str, Any]:
             "solver", ["auto", "smo", "quadprog", "quadprog_primal", "gradient_ascent"]
         ),
         "linear_solver": menu("solver", ["cd", "sgd"]),
-        "hard": tick("hard margin"),
-        "balanced": tick("balanced"),
         "stepping": tick("step through SMO"),
         "step": Stepper("step", 0, 100, 250),
     }
+
+
+def brushes(classes: Mapping[int, str]) -> dict[str, int]:
+    """What a click can do: add a point of one of these classes, or erase."""
+    labels = {
+        plain if classes[k] == plain else f"{plain} ({classes[k]})": k
+        for k, plain in CLASS_NAMES.items()
+    }
+    return labels | {"erase": ERASER}
+
+
+def parse(control: Any, text: str) -> Any:
+    """The value that the text stands for, or a `ValueError` if the control has none."""
+    if isinstance(control, ipw.Checkbox):
+        return bool(["false", "true"].index(text.lower()))
+    if isinstance(control, ipw.Dropdown):
+        choices = [c[1] if isinstance(c, tuple) else c for c in control.options]
+        return choices[[choice.lower() for choice in choices].index(text.lower())]
+    low, high = control.min, MOST_STEPS if isinstance(control, Stepper) else control.max
+    if isinstance(control, ipw.FloatLogSlider):
+        low, high = 10**low, 10**high
+    value = int(text) if isinstance(control.value, int) else float(text)
+    if not low <= value <= high:
+        raise ValueError(f"{text} is out of range")
+    return value
 
 
 def when_shown(n_classes: Callable[[], int]) -> dict[str, Callable[[dict], bool]]:

@@ -1,0 +1,97 @@
+"""The sentence under the picture: what is odd about this fit, and what to try."""
+
+import numpy as np
+
+from svmlib.widgets.playground.fitting import Fit
+
+# The models' refusals name arguments, where the playground has controls.
+IN_CONTROLS = {
+    "Use a finite C": 'Untick "hard margin"',
+    "use a finite C": 'untick "hard margin"',
+    'balance the classes with class_weight="balanced"': 'tick "balanced"',
+    'Use solver="quadprog" or "smo"': "Choose another solver",
+    'Use solver="auto"': "Choose another solver",
+    'solver="smo"': "another solver",
+    'solver="quadprog_primal"': "quadprog_primal",
+    'kernel="linear"': "the linear kernel",
+    "Scale X, change": "Change",
+    "nu=": "ν = ",
+    "Lower nu": "Lower ν",
+    "gamma": "γ",
+}
+
+
+def note(fit: Fit, has_boundary: bool) -> str:
+    if fit.refusal:
+        text = fit.refusal
+        for argument, control in IN_CONTROLS.items():
+            text = text.replace(argument, control)
+        return text
+    if fit.progress and not fit.progress.finished:
+        sentences = [_under_way(fit), _kernel(fit)]
+    else:
+        trouble = _collapse(fit, has_boundary) or _solver(fit)
+        sentences = ["SMO has finished." * bool(fit.progress), trouble, _kernel(fit)]
+    return " ".join(sentence for sentence in sentences if sentence)
+
+
+def _under_way(fit: Fit) -> str:
+    assert fit.progress is not None
+    step, last, finishes, _ = fit.progress
+    each = ", in each machine" if len(fit.machines) > 1 else ""
+    of = f"{last}" if finishes else f"the first {last}"
+    text = f"SMO has not finished: step {step} of {of}{each}."
+    if not fit.alpha.any():
+        return f"{text} Every α is 0, so w = 0 and f is the same everywhere."
+    if fit.lacks_margin:
+        return f"{text} There is no margin yet."
+    if np.isinf(fit.model.certificate_.gap):
+        return f"{text} A hard margin has no gap until the classes are separated."
+    return text
+
+
+def _collapse(fit: Fit, has_boundary: bool) -> str:
+    name = fit.shown["model"]
+    if fit.lacks_margin:
+        return (
+            "The fit has collapsed: ν is too small for classes that overlap so much. "
+            "There is no margin, and any boundary is noise. Raise ν."
+        )
+    if fit.is_flat and name == "OneClassSVM":
+        return (
+            "The fit has collapsed to w = 0: the points surround the origin, so no "
+            "plane parts them from it. Try the RBF kernel."
+        )
+    if fit.is_flat and name == "SVR" and not fit.alpha.any():
+        return (
+            "The fit has collapsed to w = 0: a level tube holds every point. Lower ε."
+        )
+    if fit.is_flat:
+        return (
+            "The fit has collapsed: f is the same at every point, as when w = 0. "
+            "Move a point, or try another kernel."
+        )
+    if fit.classifies and len(called := set(fit.model.predict(fit.data.X))) == 1:
+        return (
+            "The fit has collapsed to one answer: it puts every point in "
+            f"{fit.data.classes[called.pop()]}."
+        )
+    if name != "SVR" and not has_boundary:
+        return "The boundary is out of view, or too close round the points to be drawn."
+    return ""
+
+
+def _solver(fit: Fit) -> str:
+    ascends = fit.shown.get("solver") == "gradient_ascent"
+    if fit.model.certificate_.converged is False and not fit.progress:
+        cure = "Choose another solver." if ascends else "Try less extreme settings."
+        return f"The solver did not converge, so this may not be the best fit. {cure}"
+    if ascends:
+        return "Gradient ascent regularises the bias, and the gap is for that problem."
+    return ""
+
+
+def _kernel(fit: Fit) -> str:
+    if fit.has_feature_space:
+        return ""
+    return "This kernel is indefinite: it has no feature space, and a gap is no proof."
