@@ -20,6 +20,23 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+def pytest_addoption(parser):
+    parser.addoption(
+        "--quick", action="store_true", help="leave out the tests that are marked slow"
+    )
+
+
+def pytest_collection_modifyitems(config, items):
+    for item in items:
+        in_browser = {"lab", "browser"} & set(getattr(item, "fixturenames", ()))
+        if in_browser or item.path.suffix == ".ipynb":
+            item.add_marker(pytest.mark.slow)
+    if config.getoption("--quick"):
+        slow = [item for item in items if item.get_closest_marker("slow")]
+        items[:] = [item for item in items if not item.get_closest_marker("slow")]
+        config.hook.pytest_deselected(items=slow)
+
+
 def pytest_sessionstart(session):
     """Test what users run once set-up is done: the compiled loops, where they exist."""
     from svmlib import _jit

@@ -1,7 +1,9 @@
 """Set up the course and open it in JupyterLab.
 
     python start.py [JupyterLab's options]    open the course
+    python start.py --teacher                 the same, with nbgrader's panels
     python start.py test [pytest's options]   run every test
+    python start.py test --quick              leave out the slow ones
     python start.py site                      build the static site
     python start.py release|grade|mark ...    the teacher's `svmlib` commands
 
@@ -28,7 +30,6 @@ ROOT = os.path.dirname(os.path.abspath(__file__))
 VENV = os.path.join(ROOT, ".venv")
 OURS = os.path.join(VENV, "svmlib-made-this")
 UNFINISHED = os.path.join(VENV, "svmlib-install-unfinished")
-FIRST_PAGE = "/lab/tree/notebooks/00_start_here.ipynb"
 IMPORTS = "import anywidget, jupyterlab, quadprog, svmlib.widgets"
 
 
@@ -160,17 +161,6 @@ def compile_solvers() -> None:
         write(filled, state)
 
 
-def lab_arguments(extra: "list[str]") -> "list[str]":
-    arguments = ["-m", "jupyterlab"]
-    # JupyterLab rejects an option given twice, and another root has no first page.
-    elsewhere = ("default_url", "root_dir", "notebook-dir", ".ipynb")
-    if not any(word in argument for word in elsewhere for argument in extra):
-        arguments.append("--LabApp.default_url=" + FIRST_PAGE)
-    if hasattr(os, "geteuid") and os.geteuid() == 0 and "--allow-root" not in extra:
-        arguments.append("--allow-root")  # as in a container
-    return arguments + extra
-
-
 def hand_over(arguments: "list[str]", folder: str = ROOT) -> None:
     """Become the other program, so that Ctrl-C and the exit code are its own."""
     command = [venv_python(), *arguments]
@@ -210,7 +200,7 @@ def main(arguments: "list[str]") -> None:
         hand_over(["-m", "svmlib", *arguments], folder=os.getcwd())
     else:
         print("Opening the course. To stop it, press Ctrl-C twice in this window.")
-        hand_over(lab_arguments(arguments))
+        hand_over(["-m", "svmlib.lab", *arguments])
 
 
 if __name__ == "__main__":

@@ -1,19 +1,16 @@
 """The `svmlib` command: open the course, hand out assignments, grade a class."""
 
 import argparse
-import os
 import re
-import signal
-import subprocess
 import sys
 from collections.abc import Sequence
 from pathlib import Path
 
 import svmlib
+from svmlib.lab.launch import open_lab
 
 __all__: list[str] = []
 
-PACKAGE = Path(__file__).resolve().parent
 FIRST_PAGE = "/lab/tree/00_start_here.ipynb"
 
 
@@ -62,6 +59,14 @@ def _parser() -> argparse.ArgumentParser:
     start.epilog = "Other options, such as --no-browser, go to JupyterLab."
     start.add_argument("folder", nargs="?", type=Path, help="default: svm-course")
     start.add_argument("--copy-only", action="store_true", help="do not open it")
+    start.add_argument(
+        "--update",
+        action="store_true",
+        help="bring in corrected chapters, and keep your work",
+    )
+    start.add_argument(
+        "--teacher", action="store_true", help="show nbgrader's menu and panels"
+    )
 
     release = command("release", _release, "Write the students' copies.")
     release.add_argument(
@@ -92,14 +97,43 @@ def _count(text: str) -> int:
 
 
 def _start(options: argparse.Namespace) -> int:
+    from svmlib.lab.folder import add_missing
+
     here = Path("00_start_here.ipynb").exists()
     folder = options.folder or Path("." if here else "svm-course")
-    added = copy_course(folder)
-    print(f"The course is in {folder.resolve()} (files added: {added}).", flush=True)
+    added = add_missing(folder)
+    print(f"The course is in {folder.resolve()} (files added: {added}).")
+    _tell_of_corrections(folder, options.update)
+    sys.stdout.flush()
     if options.copy_only:
         return 0
     fill_cache()
-    return _open_lab(folder, FIRST_PAGE, options.lab)
+    return open_lab(folder, FIRST_PAGE, options.lab, options.teacher)
+
+
+def _tell_of_corrections(folder: Path, bring_them: bool) -> None:
+    from svmlib.lab.folder import EARLIER, survey, update
+
+    outdated, unknown = survey(folder)
+    for path in unknown:
+        print(
+            f"{path.name} cannot be read as our chapter, so it is left alone. To get "
+            "the chapter, rename that file and run this again."
+        )
+    if not outdated:
+        if bring_them:
+            print("No chapter needs an update.")
+    elif bring_them:
+        for path in outdated:
+            print(f"Updated {path.name} (cells of yours kept: {update(path)}).")
+        print(f"The notebooks as you left them are in {folder.resolve() / EARLIER}.")
+    else:
+        names = ", ".join(path.stem for path in outdated)
+        print(
+            f"These have been corrected since you copied them: {names}.\n"
+            "To bring in the corrections and keep your work, close JupyterLab and run "
+            "this command again with --update."
+        )
 
 
 def fill_cache() -> None:
@@ -112,21 +146,6 @@ def fill_cache() -> None:
             model = svmlib.LinearSVC(solver=solver, tol=0.1, random_state=0)
             model.fit(*svmlib.datasets.clouds(1000))
         _jit.load()
-
-
-def copy_course(folder: Path) -> int:
-    """Add the files that the folder lacks, and touch no other."""
-    from svmlib._files import write_whole
-
-    installed = PACKAGE / "course"
-    course = installed if installed.is_dir() else PACKAGE.parent / "notebooks"
-    added = 0
-    for path in [*course.glob("*.ipynb"), *course.glob("assignments/*.ipynb")]:
-        target = folder / path.relative_to(course)
-        if not os.path.lexists(target):
-            write_whole(target, path.read_bytes())
-            added += 1
-    return added
 
 
 def _release(options: argparse.Namespace) -> int:
@@ -154,18 +173,4 @@ def _mark(options: argparse.Namespace) -> int:
             f"{options.folder} has no gradebook.db. Name the folder that "
             "`svmlib grade` wrote."
         )
-    return _open_lab(options.folder, "/formgrader/gradebook", options.lab)
-
-
-def _open_lab(folder: Path, page: str, extra: list[str]) -> int:
-    command = [sys.executable, "-m", "jupyterlab", *extra]
-    if not any("default_url" in argument for argument in extra):
-        command.append(f"--LabApp.default_url={page}")
-    if hasattr(os, "geteuid") and os.geteuid() == 0 and "--allow-root" not in extra:
-        command.append("--allow-root")  # as in a container
-    os.environ.setdefault("JUPYTER_PREFER_ENV_PATH", "1")  # the kernel that has svmlib
-    os.chdir(folder)
-    if sys.platform != "win32":
-        os.execv(command[0], command)
-    signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl-C is JupyterLab's to answer
-    return subprocess.call(command)
+    return open_lab(options.folder, "/formgrader/gradebook", options.lab, teacher=True)

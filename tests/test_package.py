@@ -29,7 +29,7 @@ LAYERS = [
     {"plots"},
     {"tables", "exercises"},
     {"widgets"},
-    {"classroom"},
+    {"classroom", "lab"},
     {"cli"},
     {"__main__"},
 ]

@@ -31,8 +31,7 @@ def start(tmp_path, monkeypatch):
 def test_it_installs_once_and_passes_arguments_on(start, capfd):
     start.main(["--no-browser", "--port=9"])
     assert "Installing" in capfd.readouterr().out
-    assert start.launched[0][-2:] == ["--no-browser", "--port=9"]
-    assert "00_start_here" in " ".join(start.launched[0])
+    assert start.launched[0] == ["-m", "svmlib.lab", "--no-browser", "--port=9"]
 
     start.main([])
     assert "Installing" not in capfd.readouterr().out
@@ -95,6 +94,5 @@ def test_an_old_python_is_told_so():
     assert result.returncode == 1 and b"needs Python 3.11 or later" in result.stderr
 
 
-def test_windows_paths_and_a_users_own_first_page(start):
+def test_windows_paths(start):
     assert Path(start.venv_python("win32")).parts[-2:] == ("Scripts", "python.exe")
-    assert "00_start" not in " ".join(start.lab_arguments(["--notebook-dir=."]))

@@ -19,11 +19,6 @@ from playwright.sync_api import Browser, Locator, Page, expect, sync_playwright
 
 NOTEBOOKS = Path(__file__).resolve().parents[1] / "notebooks"
 PATIENCE = 300_000  # milliseconds; a chapter can be slow on a busy machine
-SETTINGS = {
-    # Otherwise JupyterLab keeps cells that are off the screen out of the page.
-    "notebook-extension/tracker": {"windowingMode": "none"},
-    "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
-}
 
 
 class NoBrowser(RuntimeError):
@@ -129,7 +124,13 @@ class Lab:
 def running_lab() -> Iterator[Lab]:
     with chromium() as browser, tempfile.TemporaryDirectory() as scratch:
         shutil.copytree(NOTEBOOKS, Path(scratch, "course"))
-        with server(Path(scratch), "jupyterlab") as (url, token):
+        settings = Path(scratch, "settings/@jupyterlab/notebook-extension")
+        settings.mkdir(parents=True)
+        # Otherwise JupyterLab keeps cells that are off the screen out of the page.
+        (settings / "tracker.jupyterlab-settings").write_text(
+            json.dumps({"windowingMode": "none"})
+        )
+        with server(Path(scratch), "svmlib.lab") as (url, token):
             yield Lab(browser, url, token, Path(scratch, "course"))
 
 
@@ -154,10 +155,6 @@ def chromium() -> Iterator[Browser]:
 def server(scratch: Path, *command: str) -> Iterator[tuple[str, str]]:
     """Run `python -m COMMAND` in scratch/course. Gives its address and its token."""
     (scratch / "course").mkdir(exist_ok=True)
-    for name, values in SETTINGS.items():
-        path = scratch / "settings" / "@jupyterlab" / f"{name}.jupyterlab-settings"
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(json.dumps(values))
     private = {
         "JUPYTERLAB_SETTINGS_DIR": "settings",
         "JUPYTERLAB_WORKSPACES_DIR": "workspaces",

@@ -16,8 +16,9 @@ import nbformat
 from nbclient import NotebookClient
 
 from svmlib.classroom.release import release
+from svmlib.lab.editions import stamp
+from svmlib.lab.saving import WIDGET_VIEW
 
-WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 WIDGET_STATE = "application/vnd.jupyter.widget-state+json"
 ROOT = Path(__file__).resolve().parents[1]
 NOTEBOOKS = ROOT / "notebooks"
@@ -67,6 +68,7 @@ def refresh(path: Path) -> None:
             elif view and not output.data["text/plain"].startswith("<"):  # progress
                 cell.outputs.remove(output)
     notebook.metadata.language_info = {"name": "python", "pygments_lexer": "ipython3"}
+    stamp(notebook)
     nbformat.write(notebook, path)
 
 

@@ -15,7 +15,9 @@ from svmlib.problem import NotSeparableError, SingularGramError
 from svmlib.widgets.canvas import Canvas
 
 GRID_POINTS = 9000  # coarser than a still, so that a slider keeps up
-HOW_TO_WAKE = "A still picture. For its controls, choose Run → Run All Cells."
+HOW_TO_WAKE = (
+    "A still picture. To wake it, run the cells down to here, or Run → Run All Cells."
+)
 
 # Callbacks may run beside a cell, on another thread, and catching warnings is global.
 _drawing = RLock()
