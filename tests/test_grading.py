@@ -1,20 +1,26 @@
 """`svmlib grade` on a class where everything goes wrong."""
 
+import asyncio
 import signal
 import subprocess
 import sys
+import threading
 import time
 import zipfile
+from contextlib import contextmanager, suppress
 from copy import deepcopy
+from types import SimpleNamespace
 
 import nbformat
 import psutil
 import pytest
+from nbclient import NotebookClient
 from nbgrader.api import Gradebook
 
-from svmlib.classroom import submissions
+from svmlib.classroom import execution, submissions
 from svmlib.classroom.assignment import Assignment, to_bytes
 from svmlib.classroom.course import Course
+from svmlib.classroom.execution import MOST_OUTPUTS, MOST_TEXT, Limits, execute
 from svmlib.classroom.markup import to_html
 from svmlib.classroom.repair import repair
 from tests.classroom import (
@@ -98,6 +104,130 @@ def test_every_file_has_a_row_and_the_summary_adds_them_up(unlucky):
     assert first["commonest_error"].startswith("2 × ")
     assert (second["full_marks"], written["to_mark"]) == ("22", "22")
     assert max(path.stat().st_size for path in out.rglob("*.ipynb")) < 200_000
+
+
+def kept_of(messages, tmp_path):
+    """The outputs left by a kernel's messages, and whether they count as a flood."""
+    code = nbformat.v4.new_code_cell()
+    notebook = nbformat.v4.new_notebook(cells=[code])
+    kernel = execution._Run(notebook, tmp_path, Limits(1, 1), threading.Event())
+    kernel.reset_execution_trackers()
+    kernel.clear_before_next_output = False
+    for kind, content in messages:
+        message = {"msg_type": kind, "header": {"msg_type": kind}, "content": content}
+        kernel.process_message(deepcopy(message) | {"parent_header": {}}, code, 0)
+    return code.outputs, kernel.flooded == {0}
+
+
+def shown(text, kind="display_data", **more):
+    data = {"text/plain": text} | {f"image/{name}": x for name, x in more.items()}
+    return kind, {"data": data, "metadata": {}, "execution_count": 1}
+
+
+@pytest.mark.parametrize("piece", [7, 1000, MOST_TEXT - 1, MOST_TEXT, 10 * MOST_TEXT])
+@pytest.mark.parametrize("length", [MOST_TEXT, MOST_TEXT + 1, 3 * MOST_TEXT])
+@pytest.mark.parametrize("outputs_before", [0, MOST_OUTPUTS - 1])
+def test_what_is_kept_of_a_flood_is_the_same_whatever_pieces_it_comes_in(
+    tmp_path, piece, length, outputs_before
+):
+    text = "".join(f"step {k}\n" for k in range(length // 7))[:length]
+    messages = [shown("")] * outputs_before + [
+        ("stream", {"name": "stdout", "text": text[k : k + piece]})
+        for k in range(0, length, piece)
+    ]
+    outputs, flooded = kept_of(messages, tmp_path)
+    assert [output.text for output in outputs[outputs_before:]] == [text[:MOST_TEXT]]
+    assert flooded == (length > MOST_TEXT)
+
+
+def test_displays_and_pictures_are_bounded_too(tmp_path, monkeypatch):
+    outputs, flooded = kept_of([shown("x" * 30_000)] * 100, tmp_path)
+    assert sum(len(output.data["text/plain"]) for output in outputs) == MOST_TEXT
+    assert flooded
+    monkeypatch.setattr(execution, "MOST_PICTURE_BYTES", 1000)
+    outputs, flooded = kept_of([shown("A figure", png="A" * 400)] * 3, tmp_path)
+    assert ["image/png" in output.data for output in outputs] == [True, True, False]
+    assert flooded
+
+
+def test_a_flood_hides_neither_an_error_nor_a_result_and_both_are_bounded(tmp_path):
+    long = "x" * 2 * MOST_TEXT
+    error = "error", {"ename": "E", "evalue": long, "traceback": [long] * 99 + ["E"]}
+    flood = [shown("")] * (MOST_OUTPUTS - 1) + [shown(long)]
+    endings = [error, shown("1.5", "execute_result")] * 3
+    outputs, _ = kept_of(flood + endings, tmp_path)
+    error, result = outputs[MOST_OUTPUTS:]
+    assert result.data == {"text/plain": "1.5"} and error.traceback[-1] == "E"
+    assert len("".join(error.traceback)) <= len(error.evalue) == MOST_TEXT
+
+
+def troubles_of(*sources, stop=None):
+    cells = [nbformat.v4.new_code_cell(source) for source in sources]
+    notebook = nbformat.v4.new_notebook(cells=cells)
+    return execute(notebook, {}, Limits(3600, 2000), stop or threading.Event())
+
+
+@pytest.fixture
+def clock(monkeypatch):
+    """The grader's clock, which moves only when a test moves it."""
+    clock = SimpleNamespace(now=0, monotonic=lambda: clock.now)
+    monkeypatch.setattr(execution, "time", clock)
+    return clock
+
+
+@pytest.mark.slow
+def test_a_kernel_that_is_slow_to_start_uses_none_of_a_students_time(
+    clock, monkeypatch
+):
+    start = execution._Run.setup_kernel
+
+    @contextmanager
+    def start_slowly(self, **options):
+        with start(self, **options):
+            clock.now += 1e9
+            yield
+
+    monkeypatch.setattr(execution._Run, "setup_kernel", start_slowly)
+    troubles = troubles_of("import os; os._exit(1)", "1 + 1")
+    assert troubles == ["crashed the kernel: cell 1"]
+
+
+@pytest.mark.slow
+def test_time_in_cells_adds_up_over_kernels_until_it_runs_out(clock, monkeypatch):
+    run_cell = execution._Run.execute_cell
+
+    def run_slowly(self, code, index):
+        clock.now += 3000
+        return run_cell(self, code, index)
+
+    monkeypatch.setattr(execution._Run, "execute_cell", run_slowly)
+    monkeypatch.setattr(execution, "TIMEOUTS_IN_ALL", 2)
+    assert troubles_of("import os; os._exit(1)", "2", "3") == [
+        "crashed the kernel: cell 1",
+        "was not run, as time was up: cell 3",
+    ]
+
+
+@pytest.mark.slow
+def test_output_that_is_slow_to_arrive_is_not_taken_for_a_hung_cell(monkeypatch):
+    receive = execution._Run._async_poll_output_msg
+
+    async def receive_late(self, *details):
+        await asyncio.sleep(NotebookClient.iopub_timeout.default_value + 1)
+        await receive(self, *details)
+
+    monkeypatch.setattr(execution._Run, "_async_poll_output_msg", receive_late)
+    assert troubles_of("print(1)") == []
+
+
+@pytest.mark.slow
+def test_no_cell_starts_once_the_run_has_been_stopped(tmp_path, monkeypatch):
+    monkeypatch.setattr(execution._Run, "_watch", lambda *_: None)  # it may be late
+    stop, trace = threading.Event(), tmp_path / "trace"
+    stop.set()
+    with pytest.raises(KeyboardInterrupt):
+        troubles_of(f"open({str(trace)!r}, 'w').close()", stop=stop)
+    assert not trace.exists()
 
 
 def test_trouble_inside_a_test_fails_that_test_alone(assignment, tmp_path):
@@ -213,6 +343,13 @@ def test_a_teachers_marks_and_edits_survive_every_later_run(assignment, tmp_path
     assert len(list(out.glob("*edited*"))) == 1
 
 
+def is_alive(process):
+    """A dead process stays listed, as a zombie, until the system gets round to it."""
+    with suppress(psutil.NoSuchProcess):
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    return False
+
+
 @pytest.mark.parametrize("how", ["interrupt", "kill"])
 def test_an_interrupted_run_resumes(assignment, tmp_path, how):
     source, out, log, gate = (tmp_path / n for n in ("class", "out", "log", "gate"))
@@ -224,7 +361,8 @@ def test_an_interrupted_run_resumes(assignment, tmp_path, how):
         extra = f"\nwith open({str(log)!r}, 'a') as log: log.write({name!r})"
         cell(notebook, "q2").source += extra + wait * (name == "b")
         hand_in(source, name, notebook)
-    options = ["--assignment", assignment.path, "--out", out, "--jobs", "1"]
+    limits = ["--jobs", "1", "--timeout", "3600"]  # b waits for us, however slow we are
+    options = ["--assignment", assignment.path, "--out", out, *limits]
     with subprocess.Popen(
         [sys.executable, "-m", "svmlib", "grade", source, *options],
         stderr=subprocess.PIPE,
@@ -240,10 +378,10 @@ def test_an_interrupted_run_resumes(assignment, tmp_path, how):
             first.kill()
         else:
             first.send_signal(signal.SIGINT)
-            assert b"Run the same command again" in first.communicate(timeout=60)[1]
-            assert kernels and not any(kernel.is_running() for kernel in kernels)
+            assert b"Run the same command again" in first.communicate()[1]
+            assert kernels and not any(map(is_alive, kernels))
     gate.touch()
-    rows = grade(source, assignment, out, "--jobs", 1)
+    rows = grade(source, assignment, out, *limits)
     assert [row["total"] for row in rows.values()] == ["5"] * 3
     assert log.read_text() == "abbc"
 

@@ -32,7 +32,7 @@ from svmlib.classroom.assignment import QUIET, grade_id, is_test
 
 GRACE = 8  # seconds that a cell has to obey an interrupt
 TIMEOUTS_IN_ALL = 20
-MOST_TEXT, MOST_OUTPUTS = 50_000, 50  # for each cell
+MOST_TEXT, MOST_OUTPUTS, MOST_PICTURE_BYTES = 50_000, 50, 10_000_000  # for each cell
 PLAIN_ERRORS = {
     "CellTimeoutError": "timed out (an endless loop?)",
     "StdinNotImplementedError": "asked for input()",
@@ -57,7 +57,7 @@ def execute(
     stop: threading.Event,
 ) -> list[str]:
     """Fill in the notebook's outputs, and say what went wrong beyond wrong answers."""
-    deadline = time.monotonic() + TIMEOUTS_IN_ALL * limits.seconds
+    time_left: float = TIMEOUTS_IN_ALL * limits.seconds
     casualties: dict[int, list[str]] = {}
     while True:
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
@@ -66,8 +66,9 @@ def execute(
             for name, content in files.items():
                 write_whole(work / name, content)
             run = _Run(notebook, work, limits, stop)
-            if run.to_the_end(casualties, deadline):
+            if run.to_the_end(casualties, time_left):
                 break
+            time_left -= run.time_taken
     troubles: dict[str, list[str]] = {}
     for index, cell in enumerate(notebook.cells):
         name = grade_id(cell) or f"cell {index + 1}"
@@ -103,6 +104,13 @@ class _Run(Execute):
         self.startup_timeout = 300
         self.flooded: set[int] = set()
         self.verdict, self.cell_began = "", time.monotonic()
+        self.time_taken = 0.0  # by cells: a kernel's slow start is no student's fault
+        self.text_room, self.picture_room = MOST_TEXT, MOST_PICTURE_BYTES
+
+    @property
+    def iopub_timeout(self) -> float:  # type: ignore[override]
+        """Output that is still arriving may use all the time that its cell has left."""
+        return self.cell_began + self.limits.seconds + GRACE - time.monotonic()
 
     def create_kernel_manager(self) -> AsyncKernelManager:
         # With no kernel folders, "python3" is the Python that is running us.
@@ -112,7 +120,7 @@ class _Run(Execute):
             self.km.transport, self.km.ip = "ipc", str(self.work.parent / "k")
         return self.km
 
-    def to_the_end(self, casualties: dict[int, list[str]], deadline: float) -> bool:
+    def to_the_end(self, casualties: dict[int, list[str]], time_left: float) -> bool:
         """Run every cell, or add to `casualties` and return False."""
         threads = ("OMP", "OPENBLAS", "MKL", "NUMBA")
         variables = os.environ | {f"{name}_NUM_THREADS": "1" for name in threads}
@@ -128,7 +136,7 @@ class _Run(Execute):
             threading.Thread(target=self._watch, args=(kernel, done)).start()
             try:
                 for index, cell in enumerate(self.nb.cells):
-                    if cell.cell_type == "code" and time.monotonic() > deadline:
+                    if cell.cell_type == "code" and self.time_taken > time_left:
                         casualties.setdefault(index, ["was not run, as time was up"])
                     elif reason := self._try(index, len(casualties.get(index, ()))):
                         casualties.setdefault(index, []).append(reason)
@@ -140,10 +148,13 @@ class _Run(Execute):
 
     def _try(self, index: int, failures: int) -> str:
         """Run a cell. If the kernel does not survive it, say why."""
+        if self.stop.is_set():
+            raise KeyboardInterrupt
         cell = self.nb.cells[index]
         if failures > 1 or failures and is_test(cell):
             return ""
-        source, self.cell_began, self.text = cell.source, time.monotonic(), 0
+        source, self.cell_began = cell.source, time.monotonic()
+        self.text_room, self.picture_room = MOST_TEXT, MOST_PICTURE_BYTES
         cell.source = _definitions(source) if failures else source
         try:
             self.execute_cell(cell, index)
@@ -157,6 +168,7 @@ class _Run(Execute):
             self.verdict = self.verdict or ending
         finally:
             cell.source = source
+            self.time_taken += time.monotonic() - self.cell_began
         if self.stop.is_set():
             raise KeyboardInterrupt
         return self.verdict
@@ -177,37 +189,62 @@ class _Run(Execute):
                 return _kill(kernel)
 
     def on_cell_executed(self, **details: Any) -> None:
+        reply = details["execute_reply"]["content"]
+        if reply["status"] == "error":  # nbgrader may copy it into the outputs
+            _shorten_error(reply)
         super().on_cell_executed(**details)
-        payloads = details["execute_reply"]["content"].get("payload", [])
-        if any(payload.get("source") == "ask_exit" for payload in payloads):
+        if any(each.get("source") == "ask_exit" for each in reply.get("payload", [])):
             self.verdict = "shut the kernel down"
 
     def process_message(self, message: dict, cell: NotebookNode, index: int) -> Any:
         kind, content = message["msg_type"], message["content"]
         if kind.startswith("comm") or kind in ("clear_output", "update_display_data"):
             return None  # a widget or a cleared output must not hide an error
-        is_full = self.text >= MOST_TEXT or len(cell.outputs) >= MOST_OUTPUTS
-        if is_full and kind in ("stream", "display_data"):
+        kept = [output.output_type for output in cell.outputs]
+        if kind == "stream" and kept[-1:] == ["stream"]:
+            cell.outputs[-1].text += self._what_fits(content["text"], index)
+            return None
+        is_full = len(kept) >= MOST_OUTPUTS
+        if kind in ("error", "execute_result"):
+            is_full = is_full and kind in kept  # marks depend on there being one
+        elif kind in ("stream", "display_data"):
+            is_full = is_full or not self.text_room
+        else:
+            return super().process_message(message, cell, index)
+        if is_full:
             self.flooded.add(index)
             return None
         if kind == "stream":
             content["name"] = "stdout"  # nbgrader gives no marks after a mere warning
-            self.text += len(content["text"])
-            if self.text > MOST_TEXT:
-                self.flooded.add(index)
-            content["text"] = content["text"][:MOST_TEXT]
-            if cell.outputs and cell.outputs[-1].output_type == "stream":
-                cell.outputs[-1].text += content["text"]
-                return None
-        elif "data" in content:  # Formgrader would run a student's HTML
-            shown = {"text/plain": str(content["data"].get("text/plain"))[:MOST_TEXT]}
-            if "image/png" in content["data"]:
-                shown["image/png"] = content["data"]["image/png"]
-            content["data"] = shown
+            content["text"] = self._what_fits(content["text"], index)
         elif kind == "error":
-            content["evalue"] = content["evalue"][:MOST_TEXT]
-            content["traceback"] = [line[:MOST_TEXT] for line in content["traceback"]]
+            _shorten_error(content)
+        else:  # only text and a picture: Formgrader would run a student's HTML
+            text = str(content["data"].get("text/plain"))
+            picture = content["data"].get("image/png", "")
+            if kind == "display_data":
+                text = self._what_fits(text, index)
+            content["data"] = {"text/plain": text[:MOST_TEXT]}
+            if len(picture) > self.picture_room:
+                self.flooded.add(index)
+            elif picture:
+                content["data"]["image/png"] = picture
+                self.picture_room -= len(picture)
         return super().process_message(message, cell, index)
+
+    def _what_fits(self, text: str, index: int) -> str:
+        """The pieces that text arrives in depend on timing, so a cell has one total."""
+        if len(text) > self.text_room:
+            self.flooded.add(index)
+        text = text[: self.text_room]
+        self.text_room -= len(text)
+        return text
+
+
+def _shorten_error(content: dict) -> None:
+    lines = content["traceback"][-MOST_OUTPUTS:]
+    content["traceback"] = [line[: MOST_TEXT // len(lines)] for line in lines]
+    content["evalue"] = content["evalue"][:MOST_TEXT]
 
 
 def _kill(kernel: psutil.Process) -> None:
