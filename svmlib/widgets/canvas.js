@@ -13,10 +13,10 @@ function render({ model, el }) {
   const picture = element("canvas", "svm-picture", stage);
   const message = element("div", "svm-message", stage);
   const target = element("div", "svm-target", stage);
-  const tip = element("div", "svm-tip", root);
   const legend = element("div", "svm-legend", root);
   const readout = element("div", "svm-readout", root);
   const note = element("div", "svm-note", root);
+  const tip = element("div", "svm-tip", root);
   target.hidden = true;
   picture.setAttribute("role", "img");
   for (const spoken of [message, tip]) spoken.setAttribute("role", "status");
@@ -89,14 +89,10 @@ function render({ model, el }) {
   });
   sizeWatcher.observe(stage);
 
-  // A new theme's colours arrive some time after its name, so watch the ink itself: canvas.css
-  // gives it a transition. A picture that is off the screen has none, and catches up on its return.
-  function followTheme() {
-    if (getComputedStyle(root).color !== paintedInk) schedule();
-  }
-  const viewWatcher = new IntersectionObserver(followTheme);
-  viewWatcher.observe(root);
-  root.addEventListener("transitionend", followTheme);
+  // No event says that a new theme's colours have arrived, so keep an eye on the ink.
+  const themeWatcher = setInterval(() => {
+    if (paintedWidth && getComputedStyle(root).color !== paintedInk) schedule();
+  }, 250);
   model.on("change:frame", schedule);
   model.on("change:message", schedule);
   model.on("change:tip", placeTip);
@@ -104,7 +100,7 @@ function render({ model, el }) {
   return () => {
     cancelAnimationFrame(scheduled);
     sizeWatcher.disconnect();
-    viewWatcher.disconnect();
+    clearInterval(themeWatcher);
     model.off("change:frame", schedule);
     model.off("change:message", schedule);
     model.off("change:tip", placeTip);
