@@ -80,16 +80,22 @@ def draw_tube(panel: Panel, points: Array, f: Callable, epsilon: float) -> None:
 
 
 def draw_region(
-    panel: Panel, X: Array, model: Any, grid_size: int = GRID_POINTS
+    panel: Panel,
+    X: Array,
+    model: Any,
+    grid_size: int = GRID_POINTS,
+    shrink: float = 1.0,
 ) -> None:
+    """`shrink` scales the points and the boundary's width."""
     grid = Grid(panel, grid_size)
     values = grid.evaluate(model)
     inside = getattr(model, "decision_function", model)(X) >= 0
     depth = np.clip(values / (np.abs(values).max() or 1), -1, 1)
     strength = np.where(values >= 0, 0.22 + 0.2 * depth, 0.08 * (1 + depth))
+    size = shrink * style.POINT_SIZE
     panel.marks += [
         grid.shade(style.rgb(style.GREEN), strength),
-        Line(grid.contour(values, 0), label="boundary"),
-        Dots(X[inside], style.BLUE, label="inlier"),
-        Dots(X[~inside], style.RED, "cross", label="outlier"),
+        Line(grid.contour(values, 0), width=1 + shrink, label="boundary"),
+        Dots(X[inside], style.BLUE, size=size, label="inlier"),
+        Dots(X[~inside], style.RED, "cross", size, label="outlier"),
     ]

@@ -22,11 +22,14 @@ def tube() -> Explorer:
         figure = plots.tube(data, model.predict, epsilon, model.support_)
         truth = Line(np.column_stack([x, np.sin(x)]), style.GREEN, 2, "dotted", "sin x")
         figure.panels[0].marks.insert(0, truth)
-        miss = np.sqrt(np.mean((model.predict(x[:, None]) - np.sin(x)) ** 2))
+        f, (bottom, top) = model.predict(x[:, None]), figure.panels[0].y.limits
+        miss = np.sqrt(np.mean((f - np.sin(x)) ** 2))
         figure.readout = {
             "support vectors": f"{len(model.support_)} of {len(data.y)}",
             "typical distance from sin x": f"{miss:.3f}",
         }
+        if f.min() < bottom or f.max() > top:
+            figure.note = "The curve swings out of the picture."
         return figure
 
     return Explorer(
@@ -43,18 +46,22 @@ def accepted_region() -> Explorer:
 
     def draw(nu: float, gamma: float) -> Figure:
         model = OneClassSVM(nu=nu, gamma=gamma).fit(data.X)
-        panel = plane(data, pad=0.15)
-        draw_region(panel, data.X, model, GRID_POINTS)
-        crowded = len(model.support_) > 50  # full-sized rings would hide the islands
-        panel.marks.append(rings(model.support_vectors_, 8 if crowded else 15))
+        panel = plane(data, pad=0.07)
+        # Narrow bumps make islands, which a coarse grid would miss and a crowd of
+        # full-sized markers would hide.
+        grid_size = GRID_POINTS * (1 if gamma < 10 else 4)
+        shrink = np.clip(np.sqrt(25 / len(model.support_)), 0.45, 1)
+        draw_region(panel, data.X, model, grid_size, shrink)
+        panel.marks.append(rings(model.support_vectors_, shrink * style.RING_SIZE))
         readout = {
             "outliers": percent((model.predict(data.X) < 0).mean()),
             "ν": percent(nu),
             "support vectors": percent(len(model.support_) / len(data.X)),
             "new points rejected": percent((model.predict(future.X) < 0).mean()),
         }
-        return Figure([panel], "The region accepted round two crescents.", readout)
+        alt = "The region accepted round two crescents."
+        return Figure([panel], alt, readout, height=480)
 
     return Explorer(
-        draw, nu=slider("ν", 0.1, 0.01, 1, 0.01), gamma=log_slider("γ", 2, 0.03, 100)
+        draw, nu=slider("ν", 0.1, 0.01, 1, 0.01), gamma=log_slider("γ", 2, 0.01, 100)
     )
