@@ -15,11 +15,11 @@ def distance_from_centre(K: np.ndarray, alpha: np.ndarray) -> np.ndarray:
 
 
 _K = np.array([[1.0, 0.5, 0.1], [0.5, 2, 0.3], [0.1, 0.3, 1]])
+_CLOUD = np.array([[1, -0.5], [-1, 0.25], [0.5, 2], [3, 1], [-2.25, -1.5]])
 
 EXERCISES = [
     Number(
         solution=11,
-        tolerance=1e-9,
         mistakes={
             10: "Ten multipliers of at most 1 cannot add up to 10.5.",
             10.5: "That is Σα. A count of points is a whole number.",
@@ -31,7 +31,11 @@ EXERCISES = [
     Code(
         solution=outlier_share,
         planted=lambda f: np.mean(f < 0),
-        cases=lambda: [(np.array([0.8, -2e-13, 3e-14, -0.4, -1e-15, 0.1, 0, -0.02]),)],
+        cases=lambda: [
+            (np.array([0.8, -2e-13, 3e-14, -0.4, -1e-15, 0.1, 0, -0.02]),),
+            (np.array([-1.5, 0.004, -0.004, -3e-13, 2.0, -1.5, 0.3]),),
+            (np.array([-0.5, -1e-14, -0.3, 0.2, -0.1]),),
+        ],
         mistakes={
             lambda f: np.mean(
                 f <= 0
@@ -39,6 +43,9 @@ EXERCISES = [
             lambda f: np.mean(
                 f < -0.1
             ): "That allowance is so wide that it hides a true outlier.",
+            lambda f: np.mean(
+                f < -0.01
+            ): "That allowance hides an outlier that is only just outside.",
         },
         hint="In exact arithmetic, what is f at a free support vector? And in float64?",
         why="Free support vectors have f = 0, and rounding can put any of them "
@@ -46,7 +53,12 @@ EXERCISES = [
     ),
     Code(
         solution=distance_from_centre,
-        cases=lambda: [(_K, np.array([1.0, 0.5, 0.5]))],
+        cases=lambda: [
+            (_K, np.array([1.0, 0.5, 0.5])),
+            (_CLOUD @ _CLOUD.T, np.array([0.125, 0, 1, 0.75, 0.5])),
+            (_CLOUD @ _CLOUD.T / 9, np.array([0.25, 2, 0, 0.125, 1.5])),
+            (_K, np.array([0.125, 0.25, 0.25])),
+        ],
         mistakes={
             lambda K, alpha: (
                 np.diag(K) - 2 * K @ alpha + alpha @ K @ alpha

@@ -15,11 +15,11 @@ def error_bound(alpha: np.ndarray) -> float:
 
 
 _K = np.array([[4.0, 1, 0], [1, 9, 2], [0, 2, 1]])
+_CLOUD = np.array([[1, -0.5], [-1, 0.25], [0.5, 2], [0, 1], [-2.25, -1.5]])
 
 EXERCISES = [
     Number(
         solution=22,
-        tolerance=1e-9,
         mistakes={
             32: "That is every labelling. Lines shatter no more than 3 points.",
             11: "Each line gives two labellings, one for each choice of positive side.",
@@ -35,6 +35,16 @@ EXERCISES = [
         cases=lambda: [
             (_K, np.array([1, -1, 1]), np.array([0.5, 2, 1.5])),
             (_K + 1, np.array([1, -1, -1]), np.array([1.0, 1, 0])),
+            (
+                _CLOUD @ _CLOUD.T,
+                np.array([-1, 1, 1, -1, 1]),
+                np.array([0.25, 0.125, 0.5, 0.75, 0.375]),
+            ),
+            (
+                _CLOUD[::-1] @ _CLOUD[::-1].T / 16,
+                np.array([1, -1, -1, -1, 1]),
+                np.array([3.0, 0.5, 2, 2, 1.5]),
+            ),
         ],
         mistakes={
             lambda K, y, alpha: (
@@ -58,6 +68,8 @@ EXERCISES = [
         cases=lambda: [
             (np.array([0, 0.3, 1, 1, 0, 0, 0.7, 0]),),
             (np.array([2.0, 2, 2, 2]),),
+            (np.array([0.004, 0, 0.01, 0.006, 0, 0, 0]),),
+            (np.array([0, 50, 0.125, 0, 49.875, 0, 0, 0, 0]),),
         ],
         mistakes={
             lambda alpha: np.mean(
@@ -77,13 +89,15 @@ EXERCISES = [
             "c": "The VC dimension belongs to the family: for lines it is 3.",
         },
         hint="What does a small C do to the width of the band?",
-        why="A tiny C widens the band until nearly every point is inside it. The cure "
-        "is a larger C, the opposite of the cure for overfitting.",
+        why="Every point on or inside the band is a support vector, so the band holds "
+        "nearly all of them. Either a small C has made it wide, and a larger C may help, or "
+        "the classes overlap so much that no C will.",
     ),
     Choice(
         solution="a",
         mistakes={
-            "b": "Three points in a row are not shattered either. Is that the test?",
+            "b": "Lines cannot shatter three points in a row, yet their VC dimension "
+            "is 3.",
             "c": "The definition asks for one set of points that is shattered.",
         },
         hint="Read the definition again: some set of h points, or every set?",

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from svmlib.exercises.kinds import Choice, Code, Number
+from svmlib.exercises.kinds import Choice, Code, Number, UpperBound
+from svmlib.models import SVC
 
 
 def widest_possible(alpha: np.ndarray, X: np.ndarray, y: np.ndarray) -> float:
@@ -19,10 +20,31 @@ def recover_b(alpha: np.ndarray, X: np.ndarray, y: np.ndarray) -> float:
 _X = np.array([[0.0, 0], [2, 0], [0, 1], [4, 3], [-1, -1]])
 _Y = np.array([-1, 1, 1, 1, -1])
 _BEST = np.array([2.5, 0.5, 2, 0, 0])
+_WIDE_X = np.array(
+    [
+        [3.0, -2, 1, 0.5],
+        [-1, 0.5, 2, -1],
+        [4, 1, -3, 2],
+        [-3, -2, 0.5, 1],
+        [0, 3, 1, 0],
+        [1, -4, -2, -1.5],
+        [0.625, 1, -1.125, -2],
+    ]
+)
+_WIDE_Y = np.array([1, -1, 1, -1, -1, 1, -1])
 
 
-def _dual(alpha: np.ndarray, X: np.ndarray, y: np.ndarray, half: float = 0.5) -> float:
-    return alpha.sum() - half * np.sum(((alpha * y) @ X) ** 2)
+def _optimum(X: np.ndarray, y: np.ndarray) -> tuple:
+    return SVC(kernel="linear", C=np.inf, solver="quadprog").fit(X, y).alpha_, X, y
+
+
+def _best_margin(alpha: np.ndarray, X: np.ndarray, y: np.ndarray) -> float:
+    best = _optimum(X, y)[0]
+    return 1 / np.sqrt(best.sum())
+
+
+def _dual(alpha: np.ndarray, X: np.ndarray, y: np.ndarray) -> float:
+    return alpha.sum() - np.sum(((alpha * y) @ X) ** 2) / 2
 
 
 EXERCISES = [
@@ -47,6 +69,8 @@ EXERCISES = [
                 np.vstack([_X[3] + np.arange(4)[:, None], _X]) + [1, 2],
                 np.r_[1, 1, 1, 1, _Y],
             ),
+            _optimum(_WIDE_X[1:], _WIDE_Y[1:]),
+            _optimum(2 * _WIDE_X[::-1] + [9, -2, 5, 1], -_WIDE_Y[::-1]),
         ],
         mistakes={
             lambda alpha, X, y: np.mean(
@@ -61,17 +85,20 @@ EXERCISES = [
         why="The faulty b is averaged over all points, but b = yᵢ − wᵀxᵢ holds only on "
         "the margin. On iris it gives 5.518 where the right value is 3.788.",
     ),
-    Code(
+    UpperBound(
         solution=widest_possible,
+        truth=_best_margin,
         cases=lambda: [
             (np.array([1.0, 0.25, 0.75, 0, 0]), _X, _Y),
             (_BEST, _X, _Y),
+            (1.5 * _BEST, _X, _Y),
+            (np.array([0.03, 0.02, 0.01, 0.005, 0.025, 0.02, 0.01]), _WIDE_X, _WIDE_Y),
+            _optimum(_WIDE_X, _WIDE_Y),
+            _optimum(_WIDE_X[:1:-1] / 7 + 1, -_WIDE_Y[:1:-1]),
         ],
         mistakes={
-            lambda alpha, X, y: (
-                np.linalg.norm((alpha * y) @ X) / alpha.sum()
-            ): "That is a true bound, and a sharper one: it comes from the best "
-            "multiple of α. Well done; to pass the check, use D(α) as it stands.",
+            lambda alpha, X, y: 2 * widest_possible(alpha, X, y): "That bounds the "
+            "whole band. The margin is half of it.",
             _dual: "That is the dual value D(α). Turn it into a margin.",
             lambda alpha, X, y: (
                 1 / np.linalg.norm((alpha * y) @ X)
@@ -82,7 +109,8 @@ EXERCISES = [
         },
         hint="Every separating line in canonical scale has ½‖w‖² ≥ D(α).",
         why="‖w‖ ≥ √(2D), so no margin exceeds 1/√(2D). One α rules out every line at "
-        "once, and the best α gives the margin itself.",
+        "once, and the best α gives the margin itself. Using the best multiple of α "
+        "sharpens the bound to ‖Σ αᵢyᵢxᵢ‖ / Σα.",
     ),
     Choice(
         solution="b",

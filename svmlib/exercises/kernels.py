@@ -33,13 +33,17 @@ def _grams() -> list[tuple]:
         (np.diag([1.0, -1, -1]),),
         (np.diag([1.0, -0.001]),),
         (np.diag([1.0, -1e-16]),),
+        (np.array([[1, 0.6, -0.6], [0.6, 1, 0.6], [-0.6, 0.6, 1]]),),
+        (np.diag([4.0, 3, 2, -0.5]),),
+        (-np.eye(2),),
+        (cloud @ cloud.T / 100,),
+        (np.diag([0.125, -1e-17]),),
     ]
 
 
 EXERCISES = [
     Number(
         solution=286,
-        tolerance=1e-9,
         mistakes={
             3: "The degree is not the dimension. Count the monomials.",
             220: "That counts degree exactly 3. The 1 in the kernel adds lower "
@@ -70,7 +74,14 @@ EXERCISES = [
     Code(
         solution=rbf_feature,
         planted=lambda x, k, gamma: rbf_feature(x, k, 1.0),
-        cases=lambda: [(0.8, 2, 1.0), (0.8, 2, 0.25), (-1.5, 3, 2.0)],
+        cases=lambda: [
+            (0.8, 2, 1.0),
+            (0.8, 2, 0.25),
+            (-1.5, 3, 2.0),
+            (2.125, 6, 0.0625),
+            (0.5, 0, 3.0),
+            (-0.25, 1, 1.5),
+        ],
         mistakes={
             lambda x, k, gamma: rbf_feature(x, k, gamma) / gamma ** (k / 2): "You have "
             "mended the exponential. γ also belongs under the square root.",

@@ -18,6 +18,18 @@ def best_alpha(alpha: float, w: np.ndarray, x: np.ndarray, y: int, C: float) -> 
 
 
 _W, _X = np.array([1.0, -0.5]), np.array([1.0, 1])
+_LONG_W, _LONG_X = np.array([0.5, -1.5, 0.125, 2]), np.array([-2, 0.375, 1.5, 0.25])
+
+
+def _visits() -> list[tuple]:
+    """(w, x, y), with y·f(x) on both sides of −1, 0 and 1, and just beside 1."""
+    return [
+        (w * reach / (y * w @ x), x, y)
+        for w, x in [(_LONG_W, _LONG_X), (_LONG_X, _LONG_W)]
+        for y in (1, -1)
+        for reach in (-2.5, -0.5, 0.25, 0.996, 1.004, 3)
+    ]
+
 
 EXERCISES = [
     Number(
@@ -39,6 +51,9 @@ EXERCISES = [
             (_W, _X, -1, 0.1, 0.5),
             (_W, 4 * _X, 1, 0.1, 0.5),
             (_W, 4 * _X, -1, 0.1, 0.5),
+            *((*visit, 0.375, 0.025) for visit in _visits()),
+            (_W, _X, 1, 1.5, 0.25),
+            (_W, _X / 4, 1, 0.125, 3.0),
         ],
         mistakes={
             lambda w, x, y, eta, lam: (
@@ -55,6 +70,9 @@ EXERCISES = [
             (0.2, _W, _X, 1, 1.0),
             (0.01, _W, 8 * _X, 1, 1.0),
             (0.1, 9 * _W, _X, -1, 0.25),
+            (0.0, _W, _X / 4, -1, 5.0),
+            (3.0, _W, 2 * _X, -1, 0.0625),
+            *((1.625, *visit, 2.125) for visit in _visits()),
         ],
         mistakes={
             lambda alpha, w, x, y, C: np.clip(

@@ -25,21 +25,22 @@ def found_share(table: np.ndarray) -> np.ndarray:
 
 def _duels() -> list[tuple]:
     random = np.random.RandomState(1)
-    return [(np.triu(random.normal(size=(k, k)).round(3), 1),) for k in [3, 4, 5] * 5]
+    scores = [random.normal(size=(k, k)).round(3) for k in [3, 4, 5, 2, 6, 7] * 4]
+    close_calls = np.array([[0, -1, 0.002], [0, 0, -0.003], [0, 0, 0]])
+    return [(np.triu(duels, 1),) for duels in [*scores, close_calls]]
 
 
 EXERCISES = [
     Number(
         solution=325,
-        tolerance=1e-9,
         mistakes={
             26: "That is one-against-rest.",
             650: "A against B is the same machine as B against A.",
             676: "No class meets itself, and each pair meets once.",
         },
         hint="Count the pairs of letters.",
-        why="26·25/2 = 325. Each sees only 2/26 of the data, so together they are "
-        "often quicker to train than the 26 machines of one-against-rest.",
+        why="26·25/2 = 325, against 26 for one-against-rest. But each machine is trained "
+        "on only two letters' examples.",
     ),
     Code(
         solution=predict_one_against_rest,
@@ -47,6 +48,12 @@ EXERCISES = [
         cases=lambda: [
             (np.array([[2, -1, -3], [0.1, 1.5, -2], [-2, -1.2, -0.1]]),),
             (np.array([[-5, 0.4, -1, 0.5]]),),
+            (
+                np.array(
+                    [[1.5, 3.001, 3.004], [0.2, -1, -3], [-0.3, -0.2, -4], [2, 2.5, 1]]
+                ),
+            ),
+            (np.array([[0.3, -0.3], [-2, 1], [4, -1]]),),
         ],
         mistakes={
             lambda scores: np.abs(scores).argmax(axis=1): "A large negative score is a "
@@ -54,12 +61,16 @@ EXERCISES = [
             lambda scores: scores.argmax(axis=0): "Choose along each row: `axis=1`.",
         },
         hint="What does it return when two machines say yes, or none does?",
-        why="Signs discard the confidence, so every unclear point goes to the class "
-        "with the lowest number. Compare the scores themselves.",
+        why="Signs discard the confidence. When several machines say yes the first of "
+        "them wins, and when none does, class 0 wins. Compare the scores themselves.",
     ),
     Code(
         solution=found_share,
-        cases=lambda: [(np.array([[8, 2, 0], [1, 3, 0], [3, 0, 3]]),)],
+        cases=lambda: [
+            (np.array([[8, 2, 0], [1, 3, 0], [3, 0, 3]]),),
+            (np.array([[1, 0], [5, 2]]),),
+            (np.array([[5, 1, 0, 1], [2, 0, 3, 1], [0, 4, 9, 0], [1, 0, 2, 14]]),),
+        ],
         mistakes={
             lambda table: np.diag(table) / table.sum(axis=0): "You divide by how often "
             "each class was predicted. The true classes are the rows.",

@@ -16,6 +16,7 @@ def one_hot(values: np.ndarray, known: np.ndarray) -> np.ndarray:
 EXERCISES = [
     Number(
         solution=float(np.exp(-1)),
+        tolerance=0.005,
         mistakes={
             float(np.exp(-0.5)): "Two of the 0-or-1 columns differ, not one.",
             float(np.exp(-0.5 * 2**0.5)): "The kernel uses the squared distance.",
@@ -27,7 +28,15 @@ EXERCISES = [
     Code(
         solution=fill_gaps,
         planted=lambda train, test: np.where(np.isnan(test), np.nanmedian(test), test),
-        cases=lambda: [(np.array([1, np.nan, 2, 9]), np.array([20, np.nan, 30, 70]))],
+        cases=lambda: [
+            (np.array([1, np.nan, 2, 9]), np.array([20, np.nan, 30, 70])),
+            (
+                np.array([-4, 0, np.nan, -1.25, -9, 7, np.nan, -4]),
+                np.array([np.nan, 0, -2.125, np.nan, 0.5, 0.5]),
+            ),
+            (np.array([0.125, 6, 0.5, 0.25]), np.array([np.nan, 2])),
+            (np.array([3.0, np.nan]), np.array([5.0, -1])),
+        ],
         mistakes={
             lambda train, test: np.where(np.isnan(test), np.nanmean(train), test): (
                 "Those are the right rows, but that is their mean."
@@ -45,7 +54,15 @@ EXERCISES = [
     ),
     Code(
         solution=one_hot,
-        cases=lambda: [(np.array([7, 3, 5, 7]), np.array([3, 4, 7]))],
+        cases=lambda: [
+            (np.array([7, 3, 5, 7]), np.array([3, 4, 7])),
+            (np.array([9, 0, -1, 2, -2]), np.array([-1, 0, 1, 2, 5])),
+            (
+                np.array(["Dream", "Anvers", "Biscoe"]),
+                np.array(["Torgersen", "Biscoe", "Dream"]),
+            ),
+            (np.array([4]), np.array([1, 4])),
+        ],
         mistakes={
             lambda values, known: values[:, None] == np.unique(values): (
                 "The columns must be the known categories, not those that turn up."
@@ -72,7 +89,7 @@ EXERCISES = [
     ),
     Number(
         solution=0.03,
-        tolerance=0.02,
+        tolerance=0.007,  # some books divide by n − 1
         mistakes={
             0.0009: "That is the variance. Take its square root.",
             0.3: "That is for one row. Divide the variance by their number.",

@@ -19,6 +19,8 @@ def height_of_line(x1: float, w: np.ndarray, b: float) -> float:
 
 
 _X, _Y = np.array([[0.0, 0], [1, -1], [3, 2], [4, 4]]), np.array([-1, -1, 1, 1])
+_MIXED_X = np.array([[-1.125, 2], [2, -1], [0.5, 3], [3, 0.5], [-1.25, -0.875]])
+_MIXED_Y = np.array([-1, 1, -1, 1, 1])
 
 EXERCISES = [
     Code(
@@ -26,6 +28,11 @@ EXERCISES = [
         cases=lambda: [
             (np.array([3.0, 4]), np.array([0.0, 2]), -2.0),
             (np.array([-1.0, 0, 2]), np.array([3.0, 1, -2]), 0.5),
+            (
+                np.array([0.5, -1.125, 0.5, -2]),
+                np.array([-0.25, 0.375, 0.5, -0.25]),
+                2.125,
+            ),
         ],
         mistakes={
             lambda x, w, b: (
@@ -43,6 +50,7 @@ EXERCISES = [
     ),
     Number(
         solution=np.sqrt(680) / 170,
+        tolerance=0.005,
         mistakes={
             np.sqrt(680)
             / 17: "That is ‖w‖ in centimetres. The margin's number changes.",
@@ -61,6 +69,9 @@ EXERCISES = [
         cases=lambda: [
             (_X, _Y, np.array([3.0, 4]), -10.0),
             (_X, _Y, np.array([0.2, 0.1]), -0.3),
+            (_MIXED_X, _MIXED_Y, np.array([1.125, -2]), 1.875),
+            (_MIXED_X, -_MIXED_Y, np.array([-1.125, 2]), -0.625),
+            (_MIXED_X[:4], _MIXED_Y[:4], np.array([0.0, -1]), 1.625),
         ],
         mistakes={
             lambda X, y, w, b: (
@@ -81,6 +92,8 @@ EXERCISES = [
         cases=lambda: [
             (2.0, np.array([-22, -14]) / 17, 322 / 85),
             (2.0, np.array([1.0, 2]), -6.0),
+            (-1.375, np.array([-3.0, 0.5]), 0.25),
+            (0.5, np.array([2.5, -4.0]), -0.5),
         ],
         mistakes={
             lambda x1, w, b: (w[0] * x1 + b) / w[1]: "A sign was lost when w₁x₁ + b "

@@ -16,7 +16,14 @@ def bias_from(beta: float, t: float, kernel_sum: float, epsilon: float) -> float
 EXERCISES = [
     Code(
         solution=tube_loss,
-        cases=lambda: [(np.array([1.0, 2, 3, 4]), np.array([1.1, 3, 1, 4]), 0.25)],
+        cases=lambda: [
+            (np.array([1.0, 2, 3, 4]), np.array([1.1, 3, 1, 4]), 0.25),
+            (
+                np.array([2.5, -3, 0.5, -1.125, 2.5]),
+                np.array([-1.0, 0.375, -0.5, -4, 7]),
+                1.125,
+            ),
+        ],
         mistakes={
             lambda t, f, epsilon: np.maximum(0, t - f - epsilon): "Only points above "
             "the tube pay. Those below it should too.",
@@ -43,7 +50,12 @@ EXERCISES = [
     Code(
         solution=bias_from,
         planted=lambda beta, t, kernel_sum, epsilon: t - kernel_sum,
-        cases=lambda: [(0.4, 2.0, 1.2, 0.1), (-0.7, -1.0, 0.3, 0.25)],
+        cases=lambda: [
+            (0.4, 2.0, 1.2, 0.1),
+            (-0.7, -1.0, 0.3, 0.25),
+            (0.004, -0.375, -2.25, 1.125),
+            (-3.0, 1.5, 0.5, 0.5),
+        ],
         mistakes={
             lambda beta, t, kernel_sum, epsilon: (
                 t - kernel_sum - epsilon

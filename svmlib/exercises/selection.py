@@ -21,10 +21,11 @@ def _lead(y: np.ndarray, scores: np.ndarray) -> np.ndarray:
 EXERCISES = [
     Number(
         solution=9 / 108,
+        tolerance=0.005,
         mistakes={
             0.9: "That is the recall: the share of the ill who are found.",
             9 / 99: "Divide by everyone who tests positive, the ill included.",
-            100 * 9 / 108: "Right, in per cent. Give it as a share between 0 and 1.",
+            100 * 9 / 108: "That is a percentage. Give a share between 0 and 1.",
         },
         hint="Imagine 1,000 people, and fill in the four cells of the table.",
         why="Of 1,000 people 10 are ill, and 9 are found. Of the 990 others, 99 are "
@@ -35,12 +36,22 @@ EXERCISES = [
         solution=standardise,
         planted=lambda X_test, X_train: standardise(X_test, X_test),
         cases=lambda: [
-            (np.array([[5.0, 0], [9, 40]]), np.array([[0.0, 10], [2, 30], [4, 80]]))
+            (np.array([[5.0, 0], [9, 40]]), np.array([[0.0, 10], [2, 30], [4, 80]])),
+            (
+                np.array([[-1.125, 0.5, 2, 7]]),
+                np.array([[0.5, -0.125, -3, 1], [-2, 0.25, 1, 6], [1, 0, -4, 2]]),
+            ),
+            (
+                np.array([[3.0], [-1], [0.5], [3]]),
+                np.array([[2.0], [-0.5], [2], [1], [-3]]),
+            ),
         ],
         mistakes={
             lambda X_test, X_train: (
                 (X_test - X_train.mean(0)) / X_train.std(0, ddof=1)
-            ): ("The right idea. To match StandardScaler, leave out `ddof=1`."),
+            ): (
+                "The training rows were scaled as `StandardScaler` does, with no `ddof=1`."
+            ),
             lambda X_test, X_train: standardise(X_test, np.vstack([X_test, X_train])): (
                 "The test rows still shape the scaler, which is a leak."
             ),
@@ -57,6 +68,16 @@ EXERCISES = [
         cases=lambda: [
             (np.array([0, 0, 1, 1, 0]), np.array([0.1, 0.6, 0.5, 2.0, -1])),
             (np.array([0, 1, 1, 0]), np.array([1.0, 1, 3, 0])),
+            (
+                np.array([1, 0, 1, 1, 0, 1, 0, 1, 0]),
+                np.array([-0.5, 2.0, 0.302, -0.5, 0.3, 1.5, -0.5, -2.0, 0.303]),
+            ),
+            (
+                np.array([0, 1, 0, 0, 0, 1, 0]),
+                np.array([-1.0, -3, 4, -1, 0.5, 0.5, -3]),
+            ),
+            (np.array([1, 0, 1, 0, 1]), np.array([1.0, 1, -2, 1, 4])),
+            (np.array([1, 1, 0, 1, 0, 0]), np.array([2.0, 1, 1, -3, 0.5, -4])),
         ],
         mistakes={
             lambda y, scores: np.mean(_lead(y, scores) > 0): "A tie counts a half.",

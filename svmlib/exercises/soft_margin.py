@@ -3,6 +3,7 @@
 import numpy as np
 
 from svmlib.exercises.kinds import Choice, Code, Number
+from svmlib.models import SVC
 
 
 def primal_value(
@@ -21,6 +22,24 @@ def bias(alpha: np.ndarray, X: np.ndarray, y: np.ndarray, C: float) -> float:
 _X = np.array([[0.0], [0], [1], [3], [4], [4], [-1]])
 _Y = np.array([-1, -1, -1, 1, 1, 1, 1])
 _ALPHA = np.array([4 / 9, 4 / 9, 1, 8 / 9, 0, 0, 1])
+_WIDE_X = np.array(
+    [
+        [1.0, -2, 0.5, 1],
+        [-1, 0.5, 2, 0],
+        [2, 1, -3, -1],
+        [-3, -2, 0.5, 2],
+        [0, 3, 1, -0.5],
+        [1, -1, -2, 0.375],
+        [-2.5, 1, -1.125, 1],
+        [0.5, -1, -1, 0],
+        [-1, 2, 0, 0.25],
+    ]
+)
+_WIDE_Y = np.array([1, -1, 1, -1, -1, 1, -1, -1, 1])
+
+
+def _optimum(X: np.ndarray, y: np.ndarray, C: float) -> tuple:
+    return SVC(kernel="linear", C=C, solver="quadprog").fit(X, y).alpha_, X, y, C
 
 
 def _shortfall(w: np.ndarray, b: float, X: np.ndarray, y: np.ndarray) -> np.ndarray:
@@ -35,8 +54,17 @@ EXERCISES = [
     Code(
         solution=primal_value,
         cases=lambda: [
+            (
+                np.array([1.0, -2]),
+                0.5,
+                np.array([[3.0, 0], [1, 1], [0, 0.5]]),
+                np.array([1, 1, -1]),
+                3.0,
+            ),
             (np.array([0.5]), -0.75, _X, _Y, 2.0),
             (np.array([2.0]), -3.0, _X, _Y, 0.1),
+            (np.array([0.375, -1.5, 1.25, -0.25]), 1.125, _WIDE_X, _WIDE_Y, 0.625),
+            (np.array([-0.25, 0.125, 0.125, 0]), -0.25, _WIDE_X, -_WIDE_Y, 5.0),
         ],
         mistakes={
             lambda w, b, X, y, C: w @ w / 2 + C * _shortfall(w, b, X, y).sum(): "Your "
@@ -46,6 +74,12 @@ EXERCISES = [
             lambda w, b, X, y, C: primal_value(w, b, X, y, C) + w @ w / 2: "The ½ in "
             "front of ‖w‖² is missing.",
             lambda w, b, X, y, C: primal_value(w, b, X, y, 1): "C is missing.",
+            lambda w, b, X, y, C: (
+                primal_value(w, b, X, y, C) + (w.sum() ** 2 - w @ w) / 2
+            ): "‖w‖² is the sum of the squares, not the square of the sum.",
+            lambda w, b, X, y, C: (
+                primal_value(w, b, X, y, C) + ((w @ w) ** 0.5 - w @ w) / 2
+            ): "The objective has the square of ‖w‖.",
         },
         hint="Given w and b, the cheapest legal slack is max(0, 1 − y·f(x)).",
         why="Any w and b at all give an upper bound on the optimum, because slack "
@@ -58,6 +92,21 @@ EXERCISES = [
             (_ALPHA, _X, _Y, 1.0),
             (_ALPHA / 4, 2 * _X + 3, _Y, 0.25),
             (np.array([0, 0, 0.5, 0.5]), _X[:4], _Y[:4], 10.0),
+            _optimum(_WIDE_X, _WIDE_Y, 2.5),
+            _optimum(_WIDE_X[::-1] + [9, -2, 3, 1], -_WIDE_Y[::-1], 0.05),
+            _optimum(_WIDE_X / 3, _WIDE_Y, 40.0),
+            (
+                np.array([2.0, 2, 0]),
+                np.array([[2.0], [3], [5]]),
+                np.array([1, -1, -1]),
+                2.25,
+            ),
+            (
+                np.array([0.25, 0.25, 1, 1]),
+                np.array([[-1.0], [3], [1.25], [0.75]]),
+                np.array([-1, 1, -1, 1]),
+                1.0,
+            ),
         ],
         mistakes={
             lambda alpha, X, y, C: _wanted(

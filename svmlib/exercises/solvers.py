@@ -16,6 +16,7 @@ def longest_move(alpha_i: float, y_i: int, alpha_j: float, y_j: int, C: float) -
 
 
 _H = np.array([[2.0, -1, 3], [-1, 2, 0], [3, 0, 9]])
+_SIGNED = np.array([[1, -0.5], [-1, 0.25], [0.5, 2], [-0.75, -1.5]])  # the rows yᵢxᵢ
 
 EXERCISES = [
     Code(
@@ -23,17 +24,20 @@ EXERCISES = [
         planted=lambda alpha, H, eta, C: alpha + eta * (1 - H @ alpha),
         cases=lambda: [
             (np.array([0.9, 0.1, 0.05]), _H, 0.1, 1.0),
-            (np.array([0.5, 0, 0]), _H, 0.5, 0.2),
+            (np.array([0.2, 0, 0.1]), _H, 0.5, 0.2),
+            (np.array([1.5, 2.375, 0, 0.125]), _SIGNED @ _SIGNED.T, 0.125, 2.375),
+            (np.array([0.125, 0, 0.25, 0.125]), _SIGNED @ _SIGNED.T / 4, 1.5, 4.0),
         ],
         mistakes={
             lambda alpha, H, eta, C: ascend(
                 alpha, H, eta, np.inf
             ): "The floor is right. The ceiling should be C.",
-            lambda alpha, H, eta, C: (
-                np.clip(alpha, 0, C) + eta * (1 - H @ alpha)
-            ): "Clip after the step, not before it.",
+            lambda alpha, H, eta, C: np.minimum(
+                alpha + eta * (1 - H @ alpha), C
+            ): "The ceiling is right. The floor should be 0.",
         },
-        hint="Which constraints does the penalty not look after?",
+        hint="Which constraints does the penalty not look after? They must hold after "
+        "the step.",
         why="A negative α lets a safe point pull the boundary towards itself. Every "
         "point is then drawn to its margin, which is least squares, not an SVM.",
     ),
@@ -51,8 +55,15 @@ EXERCISES = [
     Code(
         solution=longest_move,
         cases=lambda: [
-            (a, y_i, b, y_j, 2.0)
-            for a, b in [(0.3, 0.5), (1.9, 0.4), (0.7, 1.6)]
+            (a, y_i, b, y_j, C)
+            for a, b, C in [
+                (0.3, 0.5, 2.0),
+                (1.9, 0.4, 2.0),
+                (0.7, 1.6, 2.0),
+                (0.125, 0.375, 0.625),
+                (4.875, 3.125, 7.0625),
+                (0.0, 1.0, 1.0),
+            ]
             for y_i in (1, -1)
             for y_j in (1, -1)
         ],

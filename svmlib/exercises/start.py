@@ -19,6 +19,18 @@ EXERCISES = [
         cases=lambda: [
             (np.array([[1.0, 2], [3, 0], [0, 1]]), np.array([2.0, -1]), 0.5),
             (np.array([[1.0, 2, 4]]), np.array([1.0, 1, -2]), -3.0),
+            (
+                np.array(
+                    [
+                        [0.5, -1, 2.375, 0],
+                        [-3, 0.25, 1, -2],
+                        [1, 1, 0, 4],
+                        [0, 2, -1, 1],
+                    ]
+                ),
+                np.array([-1.5, 3, 0.125, 3]),
+                2.125,
+            ),
         ],
         mistakes={
             lambda X, w, b: X @ w: "You have left out the bias b.",
@@ -53,6 +65,12 @@ EXERCISES = [
         cases=lambda: [
             (np.array([1, 1, -1, -1]), np.array([2.5, 0.7, -1.0, 0.4])),
             (np.array([1, -1, -1, 1, 1]), np.array([-0.2, -3.0, 1.0, 1.0, 7.0])),
+            (
+                np.array([-1, 1, -1, -1, 1, -1, -1]),
+                np.array([-0.003, -4.0, 2.5, -0.6, 0.002, 0.3, 0.3]),
+            ),
+            (np.array([1, -1, 1]), np.array([-0.004, 1.5, -2.0])),
+            (np.array([-1, 1, -1]), np.array([-2.0, 0.5, -1.5])),
         ],
         mistakes={
             lambda y, f: np.mean(y * f > 0): "That is the share that is right.",
