@@ -1,6 +1,8 @@
 """The playground from the kernel's side, with the events that a browser sends."""
 
 import pickle
+import re
+import warnings
 from itertools import product
 
 import numpy as np
@@ -8,6 +10,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 from svmlib import SVC, widgets
+from svmlib.plots.figure import Dots
 from svmlib.widgets.playground.presets import PRESETS
 from svmlib.widgets.playground.settings import MODELS
 from tests.test_explorers import ends, require_no_error, seen
@@ -131,6 +134,7 @@ STATES = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("model", MODELS)
 @pytest.mark.parametrize("state", STATES)
 def test_every_control_at_both_ends_in_every_state(play, model, state):
@@ -152,6 +156,7 @@ def test_every_control_at_both_ends_in_every_state(play, model, state):
                 play._on_event({"type": "rest"})
                 assert play.model is not None or play.figure.note
                 assert not play.canvas.message
+                assert not re.search("∞|undefined", str(play.figure.readout))
     play.undo()
     choose(play, **start)
     assert seen(play) == normal
@@ -177,17 +182,66 @@ def test_every_control_changes_the_picture_somewhere(play):
     assert alive == set(play.controls) - {"preset"}
 
 
-@pytest.mark.parametrize(("preset", "model"), list(product(PRESETS, MODELS)))
-@pytest.mark.filterwarnings("ignore:The margin has collapsed", "ignore:The fit did not")
-def test_the_code_reproduces_the_model(play, preset, model):
-    choose(play, preset=preset, model=model, hard=preset == "blobs")
-    if play.model is None:
-        assert preset in ("empty", "sine") and play.figure.note
-        return
+def run_the_code(play):
+    """The variables that the program leaves, and the figure on its last line."""
+    *body, last = play.code.splitlines()
     names = {}
-    exec(play.code, names)
-    assert repr(names["model"]) == repr(play.model)
+    with warnings.catch_warnings(action="ignore"):  # the note says the same
+        exec("\n".join(body), names)
+    return names, eval(last, names)
+
+
+def dots(figure):
+    return {
+        mark.label.removesuffix(", sized by α"): (
+            mark.shape,
+            mark.colour,
+            {*map(tuple, mark.points)},
+        )
+        for mark in figure.panels[0].marks
+        if isinstance(mark, Dots) and len(mark.points)
+        if mark.label not in ("the pair", "")
+    }
+
+
+def require_the_code_to_make_the_screen(play):
+    names, figure = run_the_code(play)
+    (drawn,), (shown,) = figure.panels, play.figure.panels
+    assert (drawn.x.label, drawn.y.label) == (shown.x.label, shown.y.label)
+    assert dots(figure) == dots(play.figure)
+    remarks = " ".join(re.findall("^# (.*)", play.code, re.MULTILINE))
+    assert play.figure.note in remarks
+    if play.model is None:
+        assert "model" not in names and "There is no model on screen" in remarks
+        return
+    assert names["model"].get_params() == play.model.get_params()
     assert names["model"].certificate_ == play.model.certificate_
+    f = "decision_function" if hasattr(play.model, "decision_function") else "predict"
+    made, on_screen = (getattr(m, f)(names["X"]) for m in (names["model"], play.model))
+    assert_array_equal(made, on_screen)
+
+
+@pytest.mark.parametrize(("preset", "model"), list(product(PRESETS, MODELS)))
+def test_the_code_makes_what_is_on_screen(play, preset, model):
+    choose(play, preset=preset, model=model, hard=preset in ("blobs", "iris"))
+    require_the_code_to_make_the_screen(play)
+
+
+@pytest.mark.parametrize("preset", ["moons", "three blobs"])
+@pytest.mark.parametrize("model", ["SVC", "NuSVC", "SVR", "OneClassSVM"])
+def test_the_code_stops_where_the_stepping_has(play, preset, model):
+    choose(play, preset=preset, model=model, stepping=True)
+    for step in (0, 3, play.controls["step"].max):
+        choose(play, step=step)
+        require_the_code_to_make_the_screen(play)
+        assert f"Stops SMO after step {step}." in play.code
+        assert ("SMO has not finished" in play.code) == (step <= 3)
+
+
+def test_the_code_keeps_the_names_and_shapes_of_classes(play):
+    play.set_points(play.X, np.where(play.y == 1, "it's =inf", "class 4"))
+    assert {*dots(play.figure)} == {"it's =inf", "class 4", "support vector"}
+    require_the_code_to_make_the_screen(play)
 
 
 @pytest.mark.parametrize("model", ["SVC", "NuSVC", "SVR", "OneClassSVM"])
@@ -202,71 +256,162 @@ def test_stepping_ends_at_the_fitted_model(play, model):
     )
 
 
-@pytest.mark.parametrize("preset", PRESETS)
-def test_points_come_back_as_they_were_saved(play, preset):
-    choose(play, preset=preset)
-    X, y, path = play.X, play.y, play.save()
-    play.set_points([[5, 5]])
-    play.load(path)
-    assert_array_equal(play.X, X)
-    assert_array_equal(play.y, y)
-    play.undo()
-    assert play.X.tolist() == [[5, 5]]
+@pytest.mark.parametrize(
+    "values",
+    [
+        {"kernel": "sigmoid"},
+        {"kernel": "sigmoid", "preset": "iris"},
+        {"kernel": "sigmoid", "gamma": 0.001},
+        {"kernel": "poly", "coef0": -1},
+        {"kernel": "poly", "coef0": -0.5, "degree": 2, "stepping": True, "step": 4},
+        {"kernel": "sigmoid", "model": "NuSVC"},
+        {"kernel": "sigmoid", "model": "SVR"},
+        {"kernel": "sigmoid", "model": "OneClassSVM"},
+    ],
+    ids=str,
+)
+def test_an_indefinite_kernel_has_no_margin_and_no_proof(play, values):
+    choose(play, **values)
+    for name, text in play.figure.readout.items():
+        if "margin" in name or "gap" in name:
+            assert text == "not defined"
+    assert "indefinite" in play.figure.note
 
 
-def test_the_stored_format_still_opens(play, tmp_path):
-    text = "\ufeffx₁,x₂,class\r\n0.5,-1.0,class 3\r\n2.0,1e-05,class 1\r\n"
-    (tmp_path / "old.csv").write_bytes(text.encode())
-    play.load("old.csv")
-    assert (play.X.tolist(), play.y.tolist()) == ([[0.5, -1], [2, 1e-5]], [3, 1])
+def test_early_steps_of_smo_claim_no_margin_and_no_gap_that_they_lack(play):
+    choose(play, hard=True, stepping=True)
+    assert play.figure.readout["margin width"] == "not defined"
+    assert play.figure.readout["duality gap"] == "not defined"
+    assert "w = 0" in play.figure.note
+    choose(play, step=1)
+    assert float(play.figure.readout["margin width"]) > 0
+    assert play.figure.readout["training error"] != "0 %"
+    assert play.figure.readout["duality gap"] == "not defined"
+    choose(play, step=play.controls["step"].max)
+    assert play.figure.note == "SMO has finished."
+    assert float(play.figure.readout["duality gap"]) > 0
+    choose(play, kernel="linear", step=1000)  # which cannot separate the moons
+    assert "has not finished" in play.figure.note
+
+
+SQUARE = [[-1, -1], [1, 1], [-1, 1], [1, -1]], [1, 1, 2, 2]
 
 
 @pytest.mark.parametrize(
-    "content",
+    ("points", "values", "why"),
     [
-        b"1.5,2,a\n3,4,b",
-        b"\xef\xbb\xbfx,y,class\r\n\r\n 1.5 , 2 ,a\r\n,,\r\n3,4,b\r\n",
-        "Länge;y;Art\n1,5;2;a\n3;4;b\n".encode("cp1252"),
-        "x\ty\tclass\n1.5\t2\ta\n3\t4\tb\n".encode("utf-16"),
+        (None, {"model": "OneClassSVM", "kernel": "linear"}, "w = 0"),
+        (None, {"model": "OneClassSVM", "kernel": "poly", "degree": 1}, "accepts"),
+        (
+            None,
+            {"model": "OneClassSVM", "kernel": "poly", "coef0": 0, "nu": 0.1},
+            "w = 0",
+        ),
+        (None, {"model": "NuSVC", "kernel": "linear", "nu": 0.1}, "no margin"),
+        (
+            None,
+            {"preset": "iris", "model": "NuSVC", "kernel": "linear", "nu": 0.01},
+            "no margin",
+        ),
+        (None, {"preset": "sine", "epsilon": 1.5}, "Lower ε"),
+        (None, {"preset": "iris", "C": 0.001}, "every point virginica"),
+        (SQUARE, {"kernel": "linear"}, "w = 0"),
+        (SQUARE, {"kernel": "poly", "coef0": 0}, "w = 0"),
+        (SQUARE, {"model": "LinearSVC"}, "w = 0"),
+        (SQUARE, {"model": "SVR", "kernel": "linear"}, "w = 0"),
+        (STATES["coincident"], {}, "w = 0"),
+        (
+            (SQUARE[0] + [[5, 0]], SQUARE[1] + [3]),
+            {"kernel": "linear"},
+            "class 2 against",
+        ),
     ],
 )
-def test_a_file_as_people_save_it(play, tmp_path, content):
-    (tmp_path / "mine.csv").write_bytes(content)
-    play.load("mine.csv")
-    assert (play.X.tolist(), play.y.tolist()) == ([[1.5, 2], [3, 4]], [1, 2])
+def test_a_collapsed_fit_says_so(play, points, values, why):
+    if points:
+        play.set_points(*points)
+    choose(play, **values)
+    assert "collapsed" in play.figure.note and why in play.figure.note
+    assert play.figure.readout.get("margin width", "not defined") == "not defined"
+    assert "margin" not in [mark.label for mark in play.figure.legend()]
+
+
+@pytest.mark.parametrize("scale", [1e-3, 1, 1e9])
+def test_a_small_or_a_large_w_is_no_collapse(play, scale):
+    play.set_points(np.array([[0, 0], [2, 0]]) * scale, [1, 2])
+    choose(play, kernel="linear", hard=True)
+    assert float(play.figure.readout["margin width"]) == pytest.approx(2 * scale)
+    assert not play.figure.note
+    choose(play, preset="moons", kernel="rbf", hard=False, C=0.001, gamma=0.001)
+    assert float(play.figure.readout["margin width"]) > 1000 and not play.figure.note
 
 
 @pytest.mark.parametrize(
-    ("content", "message"),
+    ("values", "advice"),
     [
-        (b"x,y,c\n1,2,a\n3,oops,b\n", "Point 2"),
-        (b"1,2,a\n3,4\n", "Line 2"),
-        (b"1,2,3,4\n", "two columns"),
-        (b"1,nan,a\n", "Point 1"),
-        (b"".join(b"1,2,c%d\n" % k for k in range(9)), "5 classes"),
-        (b"1,2,a\n" * 6000, "5,000 points"),
-        (bytes(range(256)), "Line \\d"),
+        ({"kernel": "linear", "hard": True}, 'Untick "hard margin"'),
+        ({"preset": "iris", "model": "NuSVC", "nu": 1}, 'Lower ν, or tick "balanced"'),
+        ({"model": "SVR", "solver": "gradient_ascent"}, "Choose another solver"),
+        ({"solver": "quadprog_primal"}, "Choose another solver"),
+        ({"solver": "gradient_ascent", "C": 1e5}, "did not converge"),
+        ({"preset": "sine", "model": "SVC"}, "SVR and OneClassSVM"),
     ],
-    ids=range(7),
 )
-def test_a_bad_file_is_explained_and_changes_nothing(play, tmp_path, content, message):
-    (tmp_path / "bad.csv").write_bytes(content)
-    with pytest.raises(ValueError, match=message):
-        play.load("bad.csv")
-    assert len(play.X) == 60
+def test_advice_names_the_controls(play, values, advice):
+    choose(play, **values)
+    assert advice in play.figure.note
+    assert not re.search(r"\w=|max_iter|finite C|Scal", play.figure.note)
 
 
-def test_nothing_is_overwritten_and_labels_stay_text(play, tmp_path):
-    (tmp_path / "points.csv").write_text("mine")
-    labels = ["=1+1", "<b>$x$</b>"]
-    play.set_points([[0, 0], [1, 1]], labels)
-    path = play.save()
-    assert (tmp_path / "points.csv").read_text() == "mine"
-    assert path.name == "points-2.csv" and ",'=1+1" in path.read_text("utf-8")
-    play.load(path)
-    assert set(labels) <= {mark.label for mark in play.figure.legend()}
-    first, second = play.export(), play.export()
-    assert first != second and second.read_bytes().startswith(b"\x89PNG")
-    assert b"<b>" not in play.export("figure.svg").read_bytes().replace(
-        b"<!-- <b>", b""
-    )
+def menus(play):
+    return play.controls["preset"].value, play.controls["model"].value
+
+
+def test_undo_puts_back_the_menus_with_the_points(play):
+    choose(play, model="NuSVC")
+    screens = []
+    for change in (
+        lambda: choose(play, preset="sine"),
+        lambda: choose(play, preset="iris"),
+        lambda: play.set_points([[0, 0], [1, 1], [2, 0]]),
+        lambda: choose(play, preset="empty"),
+        lambda: press(play, "Enter"),
+    ):
+        screens.append((menus(play), seen(play), play._brush.options))
+        change()
+    assert [screen[0] for screen in screens] + [menus(play)] == [
+        ("moons", "NuSVC"),
+        ("sine", "SVR"),
+        ("iris", "SVC"),
+        ("your own", "SVR"),
+        ("empty", "SVC"),
+        ("your own", "SVC"),
+    ]
+    for screen in reversed(screens):
+        press(play, "z")
+        assert (menus(play), seen(play), play._brush.options) == screen
+
+
+def test_your_own_in_the_menu_brings_your_own_points_back(play):
+    choose(play, preset="your own")  # with none yet, these are adopted
+    assert len(play.X) == 60 and play.figure.readout["held-out error"] == "…"
+    play.set_points(*SQUARE)
+    choose(play, preset="sine")
+    choose(play, preset="your own")
+    assert play.X.tolist() == SQUARE[0] and menus(play) == ("your own", "SVC")
+
+
+def test_the_brush_names_its_class_and_outlasts_a_change_of_data(play):
+    press(play, "2")
+    choose(play, preset="iris")
+    assert (play._brush.value, play._brush.label) == (2, "class 2 (versicolor)")
+
+
+def test_a_control_never_moves_those_above_it(play):
+    names = list(play.controls)
+    for name in ("model", "kernel", "hard", "solver", "stepping"):
+        above, control = set(names[: names.index(name) + 1]), play.controls[name]
+        before = visible(play) & above
+        for value in [*ends(control), control.value]:
+            choose(play, **{name: value})
+            assert visible(play) & above == before

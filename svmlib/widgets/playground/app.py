@@ -191,7 +191,7 @@ class Playground(Explorer):
             self._files.box,
             *self._files.buttons,
             self._show_code,
-            *self._files.replies,
+            self._files.replies,
         ]
         controls = [preset, self._brush, *parameters]
         return [*layout.arrange(controls, self.canvas, tools), self._code]

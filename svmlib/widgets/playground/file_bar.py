@@ -4,6 +4,7 @@ Nothing is overwritten, so one name stands for a series: points.csv, points-2.cs
 Save adds to the end of the series, and Load reads the last of it.
 """
 
+import os
 import re
 from collections.abc import Callable
 from contextlib import AbstractContextManager
@@ -47,7 +48,7 @@ class FileBar:
             style={"description_width": "25px"},
             layout={"width": "160px"},
         )
-        self.status = ipw.Label(layout={"flex": "1 1 150px"})
+        self.status = ipw.Label(layout={"flex": "1 1 0"})
         self._exact = self._button("Load that very file", self._load)
         self._exact.layout.display = "none"
         self.buttons = [
@@ -55,7 +56,7 @@ class FileBar:
             self._button("Load", self._load_last),
             self._button("Export figure", self._export_picture),
         ]
-        self.replies = [self.status, self._exact]
+        self.replies = ipw.Box([self.status, self._exact], layout={"flex": "1 1 280px"})
         self.box.observe(lambda _: self.tell(""), "value")
 
     def tell(self, text: str) -> None:
@@ -67,7 +68,7 @@ class FileBar:
                 self.tell("")
                 try:
                     name = self.box.value.strip().strip('"') or "points.csv"
-                    self.status.value = action(Path(name))
+                    self.status.value = action(Path(os.path.expanduser(name)))
                 except OSError as error:
                     reason = f"{error.strerror}: {error.filename}. Check the name."
                     self.status.value = reason if error.strerror else str(error)
@@ -91,10 +92,12 @@ class FileBar:
         recent = [path for path in self.saved if path in saves]
         can_read = typed.is_file() and typed.suffix.lower() not in IMAGE_TYPES
         last = [typed if can_read else first, *saves, *recent][-1]
-        if can_read and last != typed:
-            self._exact.description = self._exact.tooltip = f"Load {typed.name} itself"
-            self._exact.layout.display = None
-        return self._load(last)
+        try:
+            return self._load(last)
+        finally:  # the first of the series has no name of its own, so it gets a button
+            if can_read and last != typed:
+                self._exact.description = f"Load {typed.name}"
+                self._exact.layout.display = None
 
     def _export_picture(self, typed: Path) -> str:
         return f"Saved {self._export(_of_type(typed, PICTURE_TYPES))}"

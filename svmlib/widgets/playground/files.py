@@ -30,7 +30,7 @@ OUR_HEADER = re.compile(rb"svmlib playground|\A\xef\xbb\xbf[^\n]*,class\b")
 @dataclass
 class Contents:
     points: Dataset
-    settings: dict[str, str] | None = None  # as text, and not yet checked
+    settings: dict[str, str] | None = None  # unchecked text, by lower-case name
     problems: list[str] = field(default_factory=list)
 
 
@@ -59,7 +59,11 @@ def read(path: Path) -> Contents:
     rows, separator = _rows(name, content)
     for k, (_, titles) in enumerate(rows):
         if found := next(filter(None, map(TITLE.match, titles)), None):
-            return _read_ours(name, found, rows[k:], separator)
+            # Above it is a heading, unless a sort has moved it in among the points.
+            above = [
+                row for row in rows[:k] if sum(map(cells.is_number, row.cells)) > 1
+            ]
+            return _read_ours(name, found, [rows[k], *above, *rows[k + 1 :]], separator)
     if len(rows) == 1 and rows[0].cells[2:3] == ["class"]:  # saved with no points
         features = [from_text(title) for title in rows[0].cells[:2]]
         return Contents(checked(np.empty((0, 2)), [], features))
@@ -90,7 +94,7 @@ def _read_ours(
             raise ValueError(f"{later} it.") from None
         return Contents(points, problems=[f"{later} its settings too."])
     pairs = (word.partition("=") for word in title[2].split())
-    settings = {key: unquote_plus(value) for key, _, value in pairs}
+    settings = {key.lower(): unquote_plus(value) for key, _, value in pairs}
     names = {k: settings.pop(f"class{k}", "") for k in CLASS_NAMES}
     known = {k: text for k, text in names.items() if text}
     contents = Contents(_points(name, rows, separator, known), settings)
@@ -103,23 +107,30 @@ def _points(
     name: str, rows: list[records.Record], separator: str, known: dict[int, str]
 ) -> Dataset:
     titles = rows[0].cells
-    # A column with no title holds pandas' row numbers; one after the class, remarks.
-    columns = [k for k, title in enumerate(titles) if title and not TITLE.match(title)]
-    if len(columns) < 3 or len(columns) > 3 and titles[columns[2]].lower() != "class":
-        raise _wrong_columns(name, [titles[k] for k in columns])
+    columns = _columns(name, titles)
     body = [
-        (line, [texts[k] if k < len(texts) else "" for k in columns[:3]])
+        (line, [texts[k] if k < len(texts) else "" for k in columns])
         for line, texts in rows
-        if texts != titles and not texts[0].startswith("#")
+        if texts != titles and not texts[0].startswith("# ")
     ]
     mark = _decimal_mark([text for _, row in body for text in row[:2]], separator)
     for line, row in body:
-        if not (row[2] and all(map(cells.NUMBER[mark].fullmatch, row[:2]))):
+        if not (row[-1] and all(map(cells.NUMBER[mark].fullmatch, row[:2]))):
             raise _bad_point(f"Line {line} of {name}", row)
     X = [[cells.value(text, mark) for text in row[:2]] for _, row in body]
-    y = [from_text(row[2]) for _, row in body]
+    y = [from_text(row[2]) if row[2:] else CLASS_NAMES[1] for _, row in body]
     features = [from_text(titles[k]) for k in columns[:2]]
     return checked(np.reshape(X, (-1, 2)), y, features, known)
+
+
+def _columns(name: str, titles: list[str]) -> list[int]:
+    """The places of x₁, x₂ and, if it is still there, the class."""
+    # A column with no title holds pandas' row numbers; one after the class, remarks.
+    titled = [k for k, title in enumerate(titles) if title and not TITLE.match(title)]
+    is_class = [titles[k].lower() == "class" for k in titled]
+    if len(titled) in (2, 3) or is_class[2:3] == [True]:
+        return titled[:3]
+    raise _wrong_columns(name, [titles[k] for k in titled])
 
 
 def _decimal_mark(texts: list[str], separator: str) -> str:

@@ -43,7 +43,8 @@ def machines_of(model: Any, data: Dataset) -> list[Machine]:
         value, name, ceiling = model.decision_function(data.X), "f(x)", 1.0
         slack = -value
         # This w is measured from the origin: two points can share an f without it.
-        terms = alpha.sum() * np.abs(model._kernel.diagonal(data.X)).max()
+        lengths = np.sqrt(np.abs(model._kernel.diagonal(data.X)))
+        terms = alpha @ lengths * lengths.max()
         flat = _cancels(np.abs(model.score_samples(data.X)).max(), terms)
     everyone, slack = np.ones(n, dtype=bool), np.maximum(0, slack)
     return [Machine("", everyone, alpha, np.full(n, ceiling), value, name, slack, flat)]

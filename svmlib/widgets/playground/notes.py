@@ -4,8 +4,16 @@ import numpy as np
 
 from svmlib.widgets.playground.fitting import Fit
 
+COLLAPSED = "The fit has collapsed"
+LEVEL = (
+    f"{COLLAPSED}: f is the same at every point, as when w = 0. Move a point, or try "
+    "another kernel."
+)
+UNSEEN = "The boundary is out of view, or too close round the points to be drawn."
 # The models' refusals name arguments, where the playground has controls.
 IN_CONTROLS = {
+    "Use a finite C, or": 'Untick "hard margin", or use',
+    "Use a finite C, which allows": 'Untick "hard margin" to allow',
     "Use a finite C": 'Untick "hard margin"',
     "use a finite C": 'untick "hard margin"',
     'balance the classes with class_weight="balanced"': 'tick "balanced"',
@@ -46,38 +54,44 @@ def _under_way(fit: Fit) -> str:
     if fit.lacks_margin:
         return f"{text} There is no margin yet."
     if np.isinf(fit.model.certificate_.gap):
-        return f"{text} A hard margin has no gap until the classes are separated."
+        return f"{text} A hard margin has no gap until it parts the classes, if it can."
     return text
 
 
 def _collapse(fit: Fit, has_boundary: bool) -> str:
-    name = fit.shown["model"]
+    if fit.shown["model"] == "SVR":
+        if not fit.alpha.any():
+            return f"{COLLAPSED} to w = 0: a level tube holds every point. Lower ε."
+        return LEVEL if fit.is_flat else ""
+    trouble = _classifier(fit) if fit.classifies else _one_class(fit, has_boundary)
+    return trouble or ("" if has_boundary else UNSEEN)
+
+
+def _classifier(fit: Fit) -> str:
     if fit.lacks_margin:
+        which = "a machine" if len(fit.machines) > 1 else "it"
         return (
-            "The fit has collapsed: ν is too small for classes that overlap so much. "
-            "There is no margin, and any boundary is noise. Raise ν."
-        )
-    if fit.is_flat and name == "OneClassSVM":
-        return (
-            "The fit has collapsed to w = 0: the points surround the origin, so no "
-            "plane parts them from it. Try the RBF kernel."
-        )
-    if fit.is_flat and name == "SVR" and not fit.alpha.any():
-        return (
-            "The fit has collapsed to w = 0: a level tube holds every point. Lower ε."
+            f"{COLLAPSED}: {which} found no margin, so its boundary may be noise. "
+            "Raise ν, as the classes may overlap more than it allows."
         )
     if fit.is_flat:
+        return LEVEL
+    if len(called := set(fit.model.predict(fit.data.X))) == 1:
+        name, cure = fit.data.classes[called.pop()], " Raise C." * ("C" in fit.shown)
+        return f"{COLLAPSED} to one answer: it calls every point {name}.{cure}"
+    flat = [machine.name for machine in fit.machines if machine.is_flat]
+    return f"The machine for {flat[0]} has collapsed to a constant." if flat else ""
+
+
+def _one_class(fit: Fit, has_boundary: bool) -> str:
+    if fit.is_flat and fit.has_feature_space:
         return (
-            "The fit has collapsed: f is the same at every point, as when w = 0. "
-            "Move a point, or try another kernel."
+            f"{COLLAPSED} to w = 0: no plane parts these points from the origin. "
+            "Try the RBF kernel."
         )
-    if fit.classifies and len(called := set(fit.model.predict(fit.data.X))) == 1:
-        return (
-            "The fit has collapsed to one answer: it puts every point in "
-            f"{fit.data.classes[called.pop()]}."
-        )
-    if name != "SVR" and not has_boundary:
-        return "The boundary is out of view, or too close round the points to be drawn."
+    accepts_all = (fit.machines[0].value >= 0).all()
+    if accepts_all and not has_boundary and fit.shown["kernel"] != "rbf":
+        return f"{COLLAPSED}: it accepts the whole picture. Try the RBF kernel."
     return ""
 
 

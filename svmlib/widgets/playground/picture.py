@@ -40,13 +40,17 @@ def draw(fit: Fit, limits: Array, spare: Dataset | None) -> Figure:
 
 
 def _draw_points(panel: Panel, fit: Fit) -> None:
-    data = fit.data
-    size = 9.0 if len(data.y) <= 300 else 5.0
+    data, size = fit.data, _point_size(fit)
     if not fit.classifies:
         panel.marks.append(Dots(data.X, style.BLUE, size=size, label="data"))
     for label in np.unique(data.y) if fit.classifies else ():
         look, name = style.class_look(label - 1), data.classes[label]
         panel.marks.append(Dots(data.X[data.y == label], *look, size, label=name))
+
+
+def _point_size(fit: Fit) -> float:
+    n = len(fit.data.y)
+    return 9.0 if n <= 80 else 7.0 if n <= 300 else 5.0
 
 
 def _draw_model(panel: Panel, fit: Fit) -> None:
@@ -60,11 +64,12 @@ def _draw_model(panel: Panel, fit: Fit) -> None:
     else:
         draw_region(panel, X, model, _grid_size(panel, fit))
     if (alpha > 0).any():
-        smallest = 12 if len(alpha) <= 300 else 6
+        smallest = 4 / 3 * _point_size(fit)
         sizes = smallest * (1 + np.sqrt(alpha[alpha > 0] / alpha.max()))
         ringed = rings(X[alpha > 0], sizes)
         ringed.label = "support vector, sized by α"
-        panel.marks.append(ringed)
+        first_dots = [isinstance(mark, Dots) for mark in panel.marks].index(True)
+        panel.marks.insert(first_dots, ringed)  # a crowd of rings would hide them
     if fit.progress and fit.progress.pair:
         pair = X[fit.progress.pair]
         panel.marks.append(Dots(pair, style.RED, "diamond", 30, True, "the pair"))

@@ -76,7 +76,9 @@ def tip(fit: Fit, row: int) -> dict[str, Any]:
             machine.value_name: _tidy(machine.value[row]),
         }
         known = [f"{k} = {number(v)}" for k, v in values.items() if not np.isnan(v)]
-        lines += [machine.name, "   ".join(known), _kind(fit, machine, row)]
+        kind = _kind(fit, machine, row)
+        brief = kind.rpartition(": ")[2] if machine.name else kind
+        lines += [machine.name, "   ".join(known), brief]
     return {
         "text": "\n".join(line for line in lines if line),
         "columns": 3 if len(fit.machines) > 1 else 2,

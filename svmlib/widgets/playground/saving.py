@@ -31,22 +31,24 @@ def load(path: Path, controls: dict[str, Any]) -> Loaded:
     if contents.settings is None:
         return Loaded(state_of(contents.points), {}, contents.problems)
     values, unusable = {}, []
-    for name, text in contents.settings.items():
+    names = {name.lower(): name for name in (*controls, *EDGES)}
+    for key, text in contents.settings.items():
+        name = names.get(key, key)
         try:
-            is_edge = name in EDGES
-            values[name] = (
-                float(text) if is_edge else settings.parse(controls[name], text)
-            )
+            if name in EDGES:
+                values[name] = float(text)
+            else:
+                values[name] = settings.parse(controls[name], text)
         except (KeyError, ValueError):
             unusable.append(f"{name}={text}"[:30])
-    missing = [name for name in (*controls, *EDGES) if name not in contents.settings]
+    missing = [name for key, name in names.items() if key not in contents.settings]
     problems = [
-        f"{path.name} {fault}: {', '.join(names[:6])}{', …' * (len(names) > 6)}."
-        for fault, names in [
+        f"{path.name} {fault}: {', '.join(which[:6])}{', …' * (len(which) > 6)}."
+        for fault, which in [
             ("has damaged or unknown settings, which were skipped", unusable),
             ("lacks some settings, which stay as they were", missing),
         ]
-        if names
+        if which
     ]
     state = state_of(contents.points, values.pop("preset", OWN_POINTS))
     limits = np.reshape([values.pop(edge, np.nan) for edge in EDGES], (2, 2))
