@@ -32,6 +32,7 @@ def curves(
     log: str = "",
     ylim: Limits | None = None,
     title: str = "",
+    height: int = 300,
 ) -> Figure:
     """Curves given as {name: values}. `log` names the log axes: "x", "y" or "xy".
 
@@ -60,7 +61,7 @@ def curves(
         if len(x) <= 20:
             panel.marks.append(Dots(path, colour, size=6))
     alt = f"Curves of {ylabel} against {xlabel}: {', '.join(named)}."
-    return Figure([panel], alt, height=300)
+    return Figure([panel], alt, height=height)
 
 
 def confusion(table: ArrayLike, names: Sequence[Any] | None = None) -> Figure:

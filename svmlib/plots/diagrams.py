@@ -60,12 +60,13 @@ def forces(data: Any, w: ArrayLike, b: float, alpha: ArrayLike) -> Figure:
     --------
     >>> figure = forces(([[0, 0], [2, 0]], [-1, 1]), [1, 0], -1, [0.5, 0.5])
     >>> figure.legend()[-1].label
-    'force, of size α'
+    'share of the force'
     """
     data = as_dataset(data)
     panel = plane(data)
     draw_forces(panel, data, np.asarray(w, float), b, np.asarray(alpha, float))
-    return Figure([panel], "Arrows from the support vectors push on the margin.")
+    alt = "Arrows from the support vectors push on the margin."
+    return Figure([panel], alt, height=300)
 
 
 def hulls(data: Any, closest: ArrayLike, w: ArrayLike, b: float) -> Figure:
@@ -115,9 +116,9 @@ def every_labelling(X: ArrayLike, labellings: ArrayLike, models: list) -> Figure
     return Figure(panels, alt, columns=8, height=125)
 
 
-def band(panel: Panel, w: Array, b: float, level: float = 1.0) -> list[Mark]:
-    """The line wᵀx + b = 0 and the strip out to ±level."""
-    upper, lower = straight(panel, w, b - level), straight(panel, w, b + level)
+def band(panel: Panel, w: Array, b: float) -> list[Mark]:
+    """The line wᵀx + b = 0, and the strip between the margins wᵀx + b = ±1."""
+    upper, lower = straight(panel, w, b - 1), straight(panel, w, b + 1)
     if not len(upper):
         return []
     return [
@@ -135,6 +136,7 @@ def draw_forces(panel: Panel, data: Dataset, w: Array, b: float, alpha: Array) -
         norm = np.linalg.norm(w)
         # Arrows share one scale, on which half of Σα reaches most of the way across.
         lengths = 0.85 / norm * alpha[pushing] / (alpha.sum() / 2)
-        ends = starts - np.outer(data.y[pushing] * lengths, w / norm)
+        signs = np.where(data.y[pushing] == np.unique(data.y)[-1], 1, -1)
+        ends = starts - np.outer(signs * lengths, w / norm)
         path = arrows(starts, ends, np.ptp(panel.x.limits) / 45)
-        panel.marks.append(Line(path, style.RED, 2.5, label="force, of size α"))
+        panel.marks.append(Line(path, style.RED, 2.5, label="share of the force"))

@@ -1,8 +1,11 @@
 """Stochastic gradient descent on the primal of `LinearProblem` (chapter 9).
 
 Divided by ΣC, the objective is ½λ‖w‖² plus a weighted mean of losses, λ = 1/ΣC. Each
-step shrinks w for the first term, and moves it towards one point for the second. The
-step size is halved whenever an epoch gains less than `tol`.
+step shrinks w for the first term, and moves it towards one point for the second.
+
+A fixed step size jitters for ever, and one that shrinks too fast stalls. So the epochs
+come in ever longer rounds. Averaging w over a round takes out most of the jitter, and
+the step is halved only when the jitter costs more than the round has gained.
 
 There is no α, so nothing proves how close the answer is.
 """
@@ -17,7 +20,6 @@ from svmlib.certificate import Certificate
 from svmlib.linear_problem import LinearProblem
 from svmlib.solvers.rows import Rows, add, dot, fastest, rows_of
 
-HALVINGS = 12
 FEWEST_STEPS = 200  # an epoch over fewer rows is repeated, to be worth judging
 
 
@@ -28,19 +30,28 @@ def solve(
     rows, epoch = rows_of(problem.X), fastest(_epoch, n)
     lam, share = 1 / problem.C.sum(), problem.C / problem.C.mean()
     norms = np.maximum(problem.norms, EPS)
-    eta, halvings, w = min(1 / norms.mean(), 1 / lam), 0, np.zeros(d)
-    best, lowest, last, count = w.copy(), problem.primal(w), np.inf, 0
-    while halvings < HALVINGS and count < max_iter:
-        order = random.permutation(n * -(-FEWEST_STEPS // n)) % n
-        epoch(rows, order, problem.y, eta * share, norms, eta * lam, problem.squared, w)
-        value, count = problem.primal(w), count + 1
-        problem.report(count, value, "objective")
-        if value > (1 - tol) * last:
-            eta, halvings = eta / 2, halvings + 1
+    eta, w = min(1 / norms.mean(), 1 / lam), np.zeros(d)
+    last = problem.primal(w)
+    best, lowest, count, settled = w.copy(), last, 0, False
+    while not settled and count < max_iter:
+        length = min(max(2, count // 4), max_iter - count)
+        average, values = np.zeros(d), []
+        for _ in range(length):
+            order = random.permutation(n * -(-FEWEST_STEPS // n)) % n
+            steps, decay = eta * share, eta * lam
+            epoch(rows, order, problem.y, steps, norms, decay, problem.squared, w)
+            average += w / length
+            values.append(problem.primal(w))
+            count += 1
+            problem.report(count, values[-1], "objective")
+        value = problem.primal(average)
+        jitter, gain, last = np.mean(values) - value, last - value, value
+        settled = max(jitter, abs(gain)) < tol * value
+        if jitter > gain:
+            eta /= 2
         if value < lowest:
-            best, lowest = w.copy(), value
-        last = value
-    if halvings < HALVINGS:
+            best, lowest = average, value
+    if not settled:
         warnings.warn(
             f"SGD had not settled after max_iter={max_iter} epochs. Raise max_iter, "
             "or scale X (with StandardScaler, say).",

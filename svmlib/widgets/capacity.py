@@ -10,9 +10,15 @@ from svmlib.datasets.generated import SIGNS
 from svmlib.models import SVC
 from svmlib.plots.charts import cursor, curves
 from svmlib.plots.figure import Figure, Text
-from svmlib.plots.plane import class_dots, draw_model, plane
+from svmlib.plots.plane import Grid, class_dots, field, plane
 from svmlib.problem import NotSeparableError
-from svmlib.widgets.common import course_kernel, error, model_panel, vitals
+from svmlib.widgets.common import (
+    ExplorerInRows,
+    course_kernel,
+    error,
+    model_panel,
+    vitals,
+)
 from svmlib.widgets.controls import log_slider, menu, tick
 from svmlib.widgets.explorer import GRID_POINTS, Explorer
 
@@ -49,7 +55,8 @@ def shatter() -> Explorer:
         try:
             model = SVC(C=np.inf, **FAMILIES[family])
             f = model.fit(X, y).decision_function if np.ptp(y) else _constant(y[0])
-            draw_model(panel, data, f, margins=False, grid_size=GRID_POINTS)
+            grid = Grid(panel, GRID_POINTS)
+            panel.marks += field(grid, grid.evaluate(f), margins=False)
         except NotSeparableError:
             panel.title = "No boundary of this family gives these labels"
         panel.marks += class_dots(data, size=14)
@@ -59,20 +66,22 @@ def shatter() -> Explorer:
             "separable labellings": f"{found} of {total}",
             "shattered": "yes" if found == total else "no",
         }
-        alt = "A few numbered points, and a boundary that fits their labels."
+        alt = "A few numbered points, and a boundary for their labels if one exists."
         return Figure([panel], alt, readout if tell else {})
 
     ticks = {f"point{k}": tick(f"{k} is +1", k == 1) for k in range(1, 8)}
-    return Explorer(
+    return ExplorerInRows(
         draw,
+        {
+            "layout": menu("points", list(LAYOUTS), "4, one inside"),
+            "family": menu("family", list(FAMILIES)),
+        },
+        ticks,
+        {"tell": tick("try them all for me")},
         shown_when={
             name: lambda values, k=k: k < len(LAYOUTS[values["layout"]])
             for k, name in enumerate(ticks)
         },
-        layout=menu("points", list(LAYOUTS), "4, one inside"),
-        family=menu("family", list(FAMILIES)),
-        **ticks,
-        tell=tick("try them all for me"),
     )
 
 

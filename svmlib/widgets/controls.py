@@ -83,23 +83,42 @@ def button(label: str, action: Callable[[], None], hint: str = "") -> Any:
 
 
 class Stepper(ipw.HBox):
-    """Play, pause, step and scrub through the whole numbers from 0 to `max`."""
+    """Play, pause, step and scrub through the whole numbers from 0 to `max`.
+
+    If they stand for something else, `names` says what the slider shows for each.
+    """
 
     value, min, max = traitlets.Int(), traitlets.Int(), traitlets.Int()
 
-    def __init__(self, label: str, value: int, last: int, milliseconds: int) -> None:
-        self.slider = whole_slider(label, value, 0, last)
+    def __init__(
+        self,
+        label: str,
+        value: int,
+        last: int,
+        milliseconds: int,
+        names: Sequence[str] = (),
+    ) -> None:
+        if names:
+            options = list(zip(names, range(last + 1), strict=True))
+            self.slider = ipw.SelectionSlider(
+                options=options, value=value, **_look(label)
+            )
+        else:
+            self.slider = whole_slider(label, value, 0, last)
         self.play = ipw.Play(
             value, min=0, max=last, interval=milliseconds, show_repeat=False
         )
-        self.back = button("−1", lambda: self._step(-1), "One step back")
-        self.forward = button("+1", lambda: self._step(1), "One step on")
-        super().__init__([self.slider, self.play, self.back, self.forward])
-        for name in ("max", "value"):
-            traitlets.link((self.slider, name), (self, name))
-        traitlets.dlink((self.slider, "max"), (self.play, "max"))
+        back, forward = ("−", "+") if names else ("−1", "+1")
+        self.back = button(back, lambda: self._step(-1), "One step back")
+        self.forward = button(forward, lambda: self._step(1), "One step on")
+        super().__init__([self.slider, self.play, self.back, self.forward], max=last)
+        traitlets.link((self.slider, "value"), (self, "value"))
+        if not names:
+            traitlets.link((self.slider, "max"), (self, "max"))
+            traitlets.dlink((self.slider, "max"), (self.play, "max"))
         # Linked in the browser, so that a slow frame cannot drag the clock back.
-        self._link = ipw.jslink((self.slider, "value"), (self.play, "value"))
+        place = "index" if names else "value"
+        self._link = ipw.jslink((self.slider, place), (self.play, "value"))
 
     def close(self) -> None:
         if self.comm is not None:
@@ -107,7 +126,8 @@ class Stepper(ipw.HBox):
         super().close()
 
     def _step(self, by: int) -> None:
-        self.slider.value += by
+        if 0 <= self.slider.value + by <= self.max:
+            self.slider.value += by
 
 
 def listed_slider(label: str, value: float, values: Sequence[float]) -> Any:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from svmlib import datasets
+from svmlib._arrays import Array
 from svmlib.datasets import Dataset
 from svmlib.datasets.generated import SIGNS
 from svmlib.models import SVC
@@ -11,7 +12,7 @@ from svmlib.plots.axes import linear_axis, number
 from svmlib.plots.charts import cursor, curves
 from svmlib.plots.diagrams import band, draw_forces
 from svmlib.plots.figure import Area, Axis, Dots, Figure, Line, Panel, Text
-from svmlib.plots.plane import class_dots, plane, rings
+from svmlib.plots.plane import class_dots, plane, rings, straight
 from svmlib.problem import DualProblem
 from svmlib.solvers import solve
 from svmlib.widgets.controls import log_slider, slider
@@ -20,27 +21,29 @@ from svmlib.widgets.explorer import Explorer
 
 def one_multiplier() -> Explorer:
     """Minimise ½w² subject to w ≥ c, with the multiplier α on a slider."""
-    w, alphas = np.linspace(-2, 6, 161), np.linspace(0, 6, 121)
+    w = np.linspace(-2, 7, 181)
 
     def draw(alpha: float, c: float) -> Figure:
         optimum, bound = max(c, 0) ** 2 / 2, alpha * c - alpha**2 / 2
+        low, high = min(-4, 1.1 * bound - 1), 12  # the axis follows the bound down
         named = {"objective ½w²": w**2 / 2, "Lagrangian": w**2 / 2 - alpha * (w - c)}
-        (left,) = curves(w, named, "w", "value", ylim=(-4, 12), title="Primal").panels
-        walled = np.array([[-3, -4], [c, -4], [c, 12], [-3, 12]])
+        (left,) = curves(w, named, "w", "value", "", (low, high), "Primal").panels
+        walled = np.array([[-3, low], [c, low], [c, high], [-3, high]])
         left.marks.insert(0, Area(walled, label="forbidden: w < c"))
-        right = Panel(linear_axis((-0.2, 6), "α"), left.y, title="Dual")
-        dual = np.column_stack([alphas, alphas * c - alphas**2 / 2])
+        right = Panel(linear_axis((-0.2, 6.2), "α"), left.y, title="Dual")
+        prices = np.linspace(0, alpha, 61)
+        dual = np.column_stack([prices, prices * c - prices**2 / 2])
         right.marks.append(Line(dual, style.GREEN, label="dual function D(α)"))
         for panel in (left, right):
-            level = [[-3, optimum], [7, optimum]]
+            level = [[x, optimum] for x in panel.x.limits]
             panel.marks += [
                 Line(level, "ink", 1, "dotted", "true minimum"),
                 Dots([[alpha, bound]], style.RED, "diamond", 11, label="lowest point"),
             ]
         readout = {
             "true minimum": f"{optimum:.3f}",
-            "lower bound D(α)": f"{bound + 0:.3f}",
-            "gap": f"{optimum - bound:.3f}",
+            "lower bound D(α)": f"{bound:z.3f}",
+            "gap": f"{optimum - bound:z.3f}",
         }
         alt = "A parabola, its Lagrangian, and the lower bound that each α proves."
         return Figure([left, right], alt, readout, height=300)
@@ -62,67 +65,90 @@ def close_the_gap() -> Explorer:
         proof = problem.certify(alpha, b)
         assert proof.dual is not None and proof.gap is not None
         left = plane(data, "The line that this α gives", pad=0.35)
-        left.marks += [*band(left, w, b, level=-b), *class_dots(data, size=12)]
-        left.marks += [Text(x + [0.2, 0.17], name) for x, name in zip(X, "ABC")]
-        top, bottom = min(proof.primal, 9), max(proof.dual, -1)
-        right = Panel(Axis((0, 1)), linear_axis((0, 8), "objective"), title="Bounds")
-        right.marks += [
-            Area([[0, bottom], [1, bottom], [1, top], [0, top]], label="duality gap"),
-            Line([[0, top], [1, top]], style.RED, 3, "dashed", "primal value"),
-            Line([[0, bottom], [1, bottom]], style.GREEN, 3, label="dual value"),
-        ]
+        if b:
+            rescaled = w / -b  # A, at the origin, now scores −1
+            left.marks += band(left, rescaled, -1)
+            note = "The bounds meet: this α is optimal." if proof.gap < 1e-9 else ""
+        else:
+            left.marks.append(Line(straight(left, w, b), label="boundary"))
+            note = "This w cannot separate the classes, so it gives no upper bound."
+        left.marks += class_dots(data, size=12)
+        left.marks += [Text(x + 0.17 * s, name) for x, s, name in zip(X, y, "ABC")]
         readout = {
             "α of A": number(alpha[0]),
-            "w from α": f"({number(w[0])}, {number(w[1])})",
-            "rescaled w": f"({number(-w[0] / b)}, {number(-w[1] / b)})"
-            if b
-            else "none",
+            "w from α": _pair(w),
+            "rescaled w": _pair(rescaled) if b else "none",
             "dual": number(proof.dual, 4),
             "primal": number(proof.primal, 4),
         }
-        note = "The bounds meet: this α is optimal." if proof.gap < 1e-9 else ""
         alt = "Three points and a line, beside the gap between primal and dual values."
-        return Figure([left, right], alt, readout, note, height=300)
+        panels = [left, _bounds(proof.dual, proof.primal)]
+        return Figure(panels, alt, readout, note, height=300)
 
     return Explorer(
         draw,
         alpha_b=slider("α of B", 0.3, 0, 1.5, 0.05),
-        alpha_c=slider("α of C", 0.75, 0, 4, 0.05),
+        alpha_c=slider("α of C", 0.3, 0, 4, 0.05),
     )
+
+
+def _pair(w: Array) -> str:
+    return f"({number(w[0])}, {number(w[1])})"
+
+
+def _bounds(dual: float, primal: float) -> Panel:
+    """The two values as level lines, with the duality gap between them."""
+    ceiling = 11.0
+    panel = Panel(Axis((0, 1)), linear_axis((-2, ceiling), "objective"), title="Bounds")
+    top = min(primal, ceiling)
+    panel.marks += [
+        Area([[0, dual], [1, dual], [1, top], [0, top]], label="duality gap"),
+        Line([[0, dual], [1, dual]], style.GREEN, 3, label="dual value"),
+    ]
+    if primal < ceiling:
+        level = [[0, primal], [1, primal]]
+        panel.marks.append(Line(level, style.RED, 3, "dashed", "primal value"))
+    else:
+        text = f"↑ the primal value is {number(primal, 4)}"
+        panel.marks.append(Text((0.5, ceiling - 0.8), text))
+    return panel
 
 
 def balance_the_forces() -> Explorer:
     """Move one point, and watch the multipliers share out the load."""
     fixed = np.array([[0, 0], [0, 2], [-0.8, 0.7], [-0.6, 2.4], [3, 0.4], [3.3, 2.0]])
     y = np.array([-1, -1, -1, -1, 1, 1, 1])
-    view = Dataset(np.array([[-0.8, -0.6], [3.6, 2.6]]), y[:2])
+    view = Dataset(np.array([[-1.5, -0.7], [4.4, 2.7]]), y[:2])  # with the labels
 
     def draw(across: float, up: float) -> Figure:
         data = Dataset(np.vstack([fixed, [across, up]]), y, classes=SIGNS)
         model = SVC(kernel="linear", C=np.inf).fit(*data)
-        panel = plane(view, pad=0.07)
-        draw_forces(panel, data, model.coef_[0], model.intercept_[0], model.alpha_)
+        alpha = model.alpha_.round(9)  # rounding dust is no force
+        panel = plane(view, pad=0.04)
+        draw_forces(panel, data, model.coef_[0], model.intercept_[0], alpha)
         panel.marks.append(
             Dots(data.X[-1], "muted", "diamond", 26, True, "moving point")
         )
-        for i in model.support_:
-            place, align = (
-                data.X[i] + [0.18 * y[i], 0.16],
-                "left" if y[i] > 0 else "right",
-            )
-            panel.marks.append(Text(place, f"α = {model.alpha_[i]:.2f}", align=align))
+        for i in np.flatnonzero(alpha):
+            # Labels go outside the band, and away from those of the same class.
+            heights = data.X[(alpha > 0) & (y == y[i]), 1]
+            rise = 0.17 if data.X[i, 1] >= heights.mean() else -0.17
+            place = data.X[i] + [0.18 * y[i], rise]
+            align = "left" if y[i] > 0 else "right"
+            panel.marks.append(Text(place, f"α = {number(alpha[i])}", align=align))
         readout = {
-            "push from the circles": f"{model.alpha_[y < 0].sum():.3f}",
-            "push from the triangles": f"{model.alpha_[y > 0].sum():.3f}",
-            "α of the moving point": f"{model.alpha_[-1]:.3f}",
+            "push from the circles": f"{alpha[y < 0].sum():.3f}",
+            "push from the triangles": f"{alpha[y > 0].sum():.3f}",
+            "α of the moving point": f"{alpha[-1]:.3f}",
+            "margin": f"{1 / np.linalg.norm(model.coef_):.3f}",
         }
-        alt = "Arrows from three support vectors push on the margin and balance."
+        alt = "Arrows from the support vectors push on the margin and balance."
         return Figure([panel], alt, readout, height=360)
 
     return Explorer(
         draw,
         across=slider("move across", 2, 0.6, 3.6, 0.02),
-        up=slider("move up", 0.6, -0.6, 2.6, 0.02),
+        up=slider("move up", 1, -0.6, 2.6, 0.02),
     )
 
 
@@ -131,21 +157,17 @@ def ridge_effect() -> Explorer:
     data = datasets.setosa()
     X, y = data
 
-    def fit(ridge: float) -> tuple[np.ndarray, float, np.ndarray]:
+    def fit(ridge: float) -> tuple[Array, float, Array]:
         solution = solve(DualProblem(X @ X.T + ridge * np.eye(len(y)), y), tol=1e-9)
         return (solution.alpha * y) @ X, solution.b, solution.alpha
 
-    exact, ridges = fit(0)[0], np.logspace(-6, 2, 25)
+    exact, ridges = fit(0)[0], np.logspace(-6, 2, 33)
     errors = [np.linalg.norm(fit(ridge)[0] - exact) for ridge in ridges]
 
     def draw(ridge: float) -> Figure:
         w, b, alpha = fit(ridge)
         left = plane(data)
-        left.marks += [
-            *band(left, w, b, level=-b),
-            *class_dots(data),
-            rings(X[alpha > 0]),
-        ]
+        left.marks += [*band(left, w, b), *class_dots(data, 5), rings(X[alpha > 0], 11)]
         (right,) = curves(ridges, {"": errors}, "ridge τ", "error in w", "xy").panels
         right.marks.append(cursor(right, np.log10(ridge)))
         readout = {

@@ -1,5 +1,7 @@
 """The explorers of chapter 3."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from svmlib import datasets, kernels
@@ -9,59 +11,67 @@ from svmlib.models import SVC
 from svmlib.plots import style
 from svmlib.plots.axes import linear_axis, number
 from svmlib.plots.charts import curves, matrix_panel
-from svmlib.plots.figure import Area, Axis, Figure, Line, Panel, Text
-from svmlib.plots.plane import class_dots, segments
+from svmlib.plots.figure import Area, Axis, Figure, Image, Line, Panel, Text
+from svmlib.plots.plane import class_dots, plane, segments
+from svmlib.problem import NotSeparableError
 from svmlib.widgets.common import KERNEL_CONTROLS, course_kernel, model_panel, vitals
 from svmlib.widgets.controls import log_slider, menu, slider, whole_slider
-from svmlib.widgets.explorer import Explorer
+from svmlib.widgets.explorer import CannotDraw, Explorer
 
 AROUND = np.linspace(0, 2 * np.pi, 80)
+CIRCLE = np.column_stack([np.cos(AROUND), np.sin(AROUND)])
 
 
 def lift_the_circles() -> Explorer:
     """Raise each point to the height x₁² + x₂², where a plane separates the rings."""
     data = datasets.circles()
     X, y = data
-    height = (X**2).sum(axis=1)
-    model = SVC(kernel="linear", C=np.inf).fit(np.column_stack([X, height]), y)
-    w, b = model.coef_[0], model.intercept_[0]
-    flat = model_panel(
-        data,
-        lambda Z: Z @ w[:2] + w[2] * (Z**2).sum(axis=1) + b,
-        "The same boundary, seen in the plane",
-        support=model.support_,
-    )
     square = 1.2 * np.array([[-1, -1], [1, -1], [1, 1], [-1, 1], [-1, -1]])
 
     def draw(lift: float, turn: float, tilt: float) -> Figure:
         def seen(ground: Array, up: Array | float) -> Array:
             a, t = np.radians([turn, tilt])
             depth = ground @ [np.sin(a), np.cos(a)]
-            upward = depth * np.sin(t) + 1.5 * (up - 0.5) * np.cos(t)
+            upward = depth * np.sin(t) + 1.5 * (up - 0.55) * np.cos(t)
             return np.column_stack([ground @ [np.cos(a), -np.sin(a)], upward])
 
-        lifted = seen(X, lift * height)
-        below, above = class_dots(Dataset(lifted, y, classes=data.classes))[::-1]
-        sheet = seen(square, -lift * (square @ w[:2] + b) / w[2])
-        ring = np.column_stack([np.cos(AROUND), np.sin(AROUND)])
-        bowl = [seen(r * ring, lift * r**2) for r in (0.3, 0.6, 0.9, 1.15)]
-        centre = -w[:2] / (2 * w[2])  # of the circle in which the plane cuts the bowl
-        cut = centre + np.sqrt(centre @ centre - b / w[2]) * ring
-        labels = seen(np.array([[0, -1.4], [1.4, 0]]), 0)
-        space = Panel(Axis((-1.9, 1.9)), Axis((-1.75, 1.75)), equal=True, frame=False)
-        space.title = "Height x₁² + x₂²"
+        def phi(Z: Array) -> Array:
+            return np.column_stack([Z, lift * (Z**2).sum(axis=1)])
+
+        lifted = seen(X, phi(X)[:, 2])
+        outer, inner = class_dots(Dataset(lifted, y, classes=data.classes))
+        bowl = [seen(r * CIRCLE, lift * r**2) for r in (0.3, 0.6, 0.9, 1.15)]
+        labels = seen(np.array([[0, -1.65], [1.65, 0]]), 0)
+        space = Panel(Axis((-1.8, 1.8)), Axis((-1.95, 2)), equal=True, frame=False)
+        space.title = f"Height {lift:g} × (x₁² + x₂²)"
         space.marks += [
             Line(seen(square, 0), "muted", 1),
             Line(segments(seen(X, 0), lifted), "muted", 0.5),
             *(Line(path, "muted", 1, "dotted", "the bowl") for path in bowl),
-            below,
-            *([Area(sheet, style.GREEN, 0.3, "separating plane")] if lift else []),
-            Line(seen(cut, lift * (cut**2).sum(axis=1)), label="boundary"),
-            above,
             *(Text(at, name) for at, name in zip(labels, data.features)),
+            inner,
         ]
+        if lift:
+            model = SVC(kernel="linear", C=np.inf).fit(phi(X), y)
+            w, b = model.coef_[0], model.intercept_[0]
+            centre = -w[:2] / (2 * lift * w[2])  # of the circle in which the plane cuts
+            cut = centre + np.sqrt(centre @ centre - b / (lift * w[2])) * CIRCLE
+            sheet = seen(square, -(square @ w[:2] + b) / w[2])
+            space.marks += [
+                Area(sheet, style.GREEN, 0.3, "separating plane"),
+                Line(seen(cut, phi(cut)[:, 2]), label="boundary"),
+            ]
+            title = "The same boundary, seen from above"
+            flat = model_panel(
+                data, lambda Z: phi(Z) @ w + b, title, support=model.support_
+            )
+            margin = f"{1 / np.linalg.norm(w):.4f}"
+        else:
+            flat, margin = plane(data, "No plane separates the rings"), "none"
+            flat.marks += class_dots(data)
+        space.marks.append(outer)
         alt = "Two rings of points lifted onto a bowl, with a flat plane between them."
-        return Figure([space, flat], alt, height=360)
+        return Figure([space, flat], alt, {"margin of the plane": margin}, height=360)
 
     return Explorer(
         draw,
@@ -83,10 +93,11 @@ def taylor_terms() -> Explorer:
         left = Panel(
             linear_axis((-3, 3), "x"), linear_axis((-1, 1.1), "φₖ(x)"), title=title
         )
-        left.marks.append(
-            Line(np.column_stack([x, phi[:, -1]]), style.GREEN, label="newest feature")
-        )
-        left.marks[:0] = [Line(np.column_stack([x, f]), "muted", 1) for f in phi.T[:-1]]
+        *earlier, newest = (np.column_stack([x, feature]) for feature in phi.T)
+        left.marks += [
+            *(Line(path, "muted", 1, label="earlier features") for path in earlier),
+            Line(newest, style.GREEN, label="newest feature"),
+        ]
         named = {"exp(−γ(x − z)²)": exact, "Σₖ φₖ(x) φₖ(z)": rebuilt}
         title = "Their inner product"
         (right,) = curves(x, named, "x", "K(x, z)", "", (-0.3, 1.1), title).panels
@@ -109,28 +120,47 @@ def kernel_and_gram() -> Explorer:
 
     def draw(kernel: str, gamma: float, degree: int) -> Figure:
         options = course_kernel(kernel, gamma, degree)
-        model = SVC(C=np.inf, **options).fit(*data)
+        try:
+            model = SVC(C=np.inf, **options).fit(*data)
+        except NotSeparableError:  # its own advice is about C, which has no slider here
+            raise CannotDraw(
+                f"No hard margin exists: no polynomial of degree {degree} separates "
+                "the crescents. Raise the degree."
+            ) from None
         K = model._kernel(data.X, data.X)
-        lengths = np.sqrt(K.diagonal())
-        gram = matrix_panel(K / np.outer(lengths, lengths), darkest=1)
-        gram.title = "Kᵢⱼ / √(Kᵢᵢ Kⱼⱼ): darker is larger"
-        gram.x.ticks = [(14.5, "circles"), (44.5, "triangles")]
-        gram.y.ticks = [(-14.5, "circles"), (-44.5, "triangles")]
-        gram.marks.append(
-            Line(
-                segments([[29.5, 1], [-1, -29.5]], [[29.5, -60], [60, -29.5]]), width=1
-            )
-        )
         readout = vitals(model, data) | {
             "numerical rank": str(np.linalg.matrix_rank(K))
         }
         alt = "A boundary between two crescents, beside the points' Gram matrix."
-        return Figure([model_panel(data, model), gram], alt, readout, height=320)
+        panels = [model_panel(data, model), _gram_panel(K)]
+        return Figure(panels, alt, readout, height=320)
 
     return Explorer(
         draw,
         shown_when=KERNEL_CONTROLS,
         kernel=menu("kernel", {"RBF": "rbf", "polynomial": "poly"}),
         gamma=log_slider("γ", 2, 0.01, 300),
-        degree=whole_slider("degree", 3, 1, 8),
+        degree=whole_slider("degree", 6, 1, 8),
     )
+
+
+def _gram_panel(K: Array) -> Panel:
+    """The Gram matrix of two equal classes, scaled to a diagonal of 1, and its key."""
+    n, lengths = len(K), np.sqrt(K.diagonal())
+    panel = matrix_panel(K / np.outer(lengths, lengths), darkest=1)
+    panel.title, panel.frame = "Kᵢⱼ / √(Kᵢᵢ Kⱼⱼ)", False
+    panel.x.ticks = [(n / 4 - 0.5, "circles"), (3 * n / 4 - 0.5, "triangles")]
+    panel.y.ticks = [(-at, name) for at, name in panel.x.ticks]
+    for at in (-0.5, n / 2 - 0.5, n - 0.5):
+        rules = segments([[at, 0.5], [-0.5, -at]], [[at, 0.5 - n], [n - 0.5, -at]])
+        panel.marks.append(Line(rules, width=1))
+
+    # A strip shaded like the matrix is a key that holds on any background.
+    (strip,) = matrix_panel(np.linspace(1, -1, 41)[:, None], darkest=1).marks
+    assert isinstance(strip, Image)
+    top, bottom = -0.1 * n, -0.9 * n
+    panel.marks.append(replace(strip, extent=(1.03 * n, 1.08 * n, bottom, top)))
+    for value, up in zip((1, 0.5, 0, -0.5, -1), np.linspace(top, bottom, 5)):
+        panel.marks.append(Text((1.1 * n, up), number(value), align="left", size=12))
+    panel.x.limits, panel.y.limits = (-1, 1.25 * n), (-n, 1)
+    return panel

@@ -13,9 +13,9 @@ from svmlib._arrays import Array
 from svmlib.linear_problem import LinearProblem
 from svmlib.models import SVC, LinearSVC
 from svmlib.plots import style
-from svmlib.plots.charts import bars, cursor, curves, percent
+from svmlib.plots.charts import bars, curves, percent
 from svmlib.plots.diagrams import band
-from svmlib.plots.figure import Figure, Line
+from svmlib.plots.figure import Dots, Figure, Line
 from svmlib.plots.plane import class_dots, plane, straight
 from svmlib.widgets.common import error, model_panel
 from svmlib.widgets.controls import Stepper, listed_slider, log_slider, tick
@@ -36,7 +36,7 @@ def sgd_epochs() -> Explorer:
         w, random = np.zeros(3), np.random.RandomState(0)
         for epoch in range(EPOCHS + 1):
             yield w
-            step = eta / (1 + epoch) ** (2 * cooling)
+            step = eta / (1 + epoch) if cooling else eta
             for row in (y[:, None] * X)[random.permutation(200)]:
                 w = (1 - step / 200) * w + (step * row if row @ w < 1 else 0)
 
@@ -55,16 +55,12 @@ def sgd_epochs() -> Explorer:
             *class_dots(data, size=5),
         ]
         name = "excess over the optimum"
-        chart = curves(
-            range(EPOCHS + 1),
-            {"": 100 * np.array(excess)},
-            "epoch",
-            f"{name} (%)",
-            "y",
-            (1e-3, 1e4),
-        )
-        (right,) = chart.panels
-        right.marks.append(cursor(right, epoch))
+        so_far = np.where(np.arange(EPOCHS + 1) <= epoch, excess, np.nan) * 100
+        limits = min(1e-3, np.nanmin(so_far) / 2), max(1e3, np.nanmax(so_far) * 2)
+        (right,) = curves(
+            range(EPOCHS + 1), {"": so_far}, "epoch", f"{name} (%)", "y", limits
+        ).panels
+        right.marks.append(Dots([epoch, np.log10(so_far[epoch])], style.BLUE))
         alt = "SGD's line beside the optimum, and its excess objective by epoch."
         return Figure([left, right], alt, {name: percent(excess[epoch])}, height=300)
 
@@ -72,7 +68,7 @@ def sgd_epochs() -> Explorer:
         draw,
         eta=log_slider("η", 0.3, 1e-4, 3),
         cooling=tick("shrink η each epoch"),
-        epoch=Stepper("epoch", 5, EPOCHS, 300),
+        epoch=Stepper("epoch", 1, EPOCHS, 300),
     )
 
 
@@ -94,7 +90,7 @@ def random_features() -> Explorer:
         left = model_panel(
             train,
             lambda Z: model.decision_function(features(Z)),
-            f"{count} random features",
+            f"{count} random feature{'s' if count > 1 else ''}",
             margins=False,
         )
         readout = {
@@ -140,6 +136,7 @@ def score_a_sentence(words: Any = None, model: Any = None) -> Explorer:
             "score": f"{score:+.2f}",
             "verdict": "after 1945" if score > 0 else "before 1900",
         }
+        figure.note = _left_out(words, sentence, x.nnz)
         return figure.described("Each word's push towards one era or the other.")
 
     example = "Tonight I ask the Treasury to help our children"
@@ -147,3 +144,16 @@ def score_a_sentence(words: Any = None, model: Any = None) -> Explorer:
         draw,
         sentence=ipw.Text(example, description="sentence", layout={"width": "90%"}),
     )
+
+
+def _left_out(words: Any, sentence: str, known: int) -> str:
+    """Say which of a sentence's words have no bar, and why."""
+    typed = dict.fromkeys(words.build_analyzer()(sentence))
+    unseen = [word for word in typed if word not in words.vocabulary_]
+    notes = []
+    if known > MOST_WORDS:
+        notes.append(f"The strongest {MOST_WORDS} of {known} words are drawn.")
+    if unseen:
+        more = ", …" if len(unseen) > 5 else "."
+        notes.append(f"Not in its vocabulary: {', '.join(unseen[:5])}{more}")
+    return " ".join(notes)

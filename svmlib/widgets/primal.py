@@ -9,8 +9,8 @@ from svmlib.plots.diagrams import band
 from svmlib.plots.figure import Figure, Line
 from svmlib.plots.plane import class_dots, plane, rings, segments, straight
 from svmlib.widgets.common import crosses, model_panel, vitals
-from svmlib.widgets.controls import log_slider, slider, tick, whole_slider
-from svmlib.widgets.explorer import Explorer
+from svmlib.widgets.controls import listed_slider, log_slider, slider, tick
+from svmlib.widgets.explorer import CannotDraw, Explorer
 
 
 def first_svm() -> Explorer:
@@ -38,23 +38,26 @@ def beat_the_margin() -> Explorer:
     def draw(angle: float, shift: float, reveal: bool) -> Figure:
         w = -np.array([np.cos(np.radians(angle)), np.sin(np.radians(angle))])
         b = shift - w @ pivot
-        distances = data.y * (data.X @ w + b)
+        distances = (data.y * (data.X @ w + b)).round(12)  # on the line is exactly 0
         margin, nearest = distances.min(), data.X[distances.argmin()]
         panel = plane(data)
-        panel.marks += [*band(panel, w, b, max(margin, 0)), *class_dots(data)]
+        if margin > 0:
+            panel.marks += band(panel, w / margin, b / margin)  # in canonical scale
+            note = "Within 1 % of the record." if margin > 0.99 * record else ""
+        else:
+            panel.marks.append(Line(straight(panel, w, b), label="boundary"))
+            note = "The crossed flowers are not on their own side, so there is no band."
         foot = nearest - (w @ nearest + b) * w
+        name = "smallest distance" if margin > 0 else "worst mistake"
         panel.marks += [
-            Line(segments(nearest, foot), style.RED, 3, label="smallest distance"),
+            *class_dots(data),
+            Line(segments(nearest, foot), style.RED, 3, label=name),
             crosses(data.X[distances <= 0], ""),
         ]
         if reveal:
             line = straight(panel, best.coef_[0], best.intercept_[0])
             panel.marks.append(Line(line, style.GREEN, 2, "dashdot", "solver's line"))
-        if margin <= 0:
-            note = "The crossed flowers are on the wrong side."
-        else:
-            note = "Within 1 % of the record." if margin > 0.99 * record else ""
-        readout = {"your margin": f"{margin:.3f} cm", "record": f"{record:.3f} cm"}
+        readout = {"your margin": f"{margin:z.3f} cm", "record": f"{record:.3f} cm"}
         alt = "A line between the irises, with the widest empty band round it."
         return Figure([panel], alt, readout, note)
 
@@ -74,8 +77,13 @@ def remove_a_point() -> Explorer:
     nearest_first = np.argsort((data.y * (data.X @ w + b)).round(9), kind="stable")
 
     def draw(rank: int, farther: bool) -> Figure:
-        removed = nearest_first[rank - 1 : None if farther and rank > 2 else rank]
+        removed = nearest_first[rank - 1 : None if farther else rank]
         kept = data.rows(np.setdiff1d(nearest_first, removed))
+        if len(set(kept.y)) < 2:
+            raise CannotDraw(
+                "A boundary needs a flower of each class. Move the slider to the "
+                "right, or clear the box."
+            )
         model = SVC(kernel="linear", C=np.inf).fit(*kept)
         panel = plane(data)
         panel.marks += [
@@ -93,11 +101,11 @@ def remove_a_point() -> Explorer:
             "margin": f"{1 / np.linalg.norm(model.coef_):.3f} cm",
             "the line": "has not moved" if same else "has moved",
         }
-        return Figure([panel], "The hard margin refitted without one flower.", readout)
+        alt = "The hard margin, refitted without the crossed flowers."
+        return Figure([panel], alt, readout)
 
-    return Explorer(
-        draw,
-        shown_when={"farther": lambda values: values["rank"] > 2},
-        rank=whole_slider("nth nearest", 12, 1, 150),
-        farther=tick("remove every farther flower too"),
-    )
+    # The first few ranks take four stops each, so that a mouse can pick them out.
+    stops = sorted([*range(1, 151), *3 * [1, 2, 3, 4, 5]])
+    rank = listed_slider("nth nearest", 12, stops)
+    rank.layout.width = "98%"
+    return Explorer(draw, rank=rank, farther=tick("remove every farther flower too"))

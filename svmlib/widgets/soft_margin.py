@@ -1,7 +1,5 @@
 """The explorers of chapter 4."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from svmlib import datasets
@@ -14,7 +12,13 @@ from svmlib.plots.diagrams import band
 from svmlib.plots.figure import Dots, Figure, Line, Panel
 from svmlib.plots.plane import class_dots, plane, rings, segments
 from svmlib.problem import NotSeparableError
-from svmlib.widgets.common import KERNEL_CONTROLS, course_kernel, model_panel, vitals
+from svmlib.widgets.common import (
+    KERNEL_CONTROLS,
+    ExplorerInRows,
+    course_kernel,
+    model_panel,
+    vitals,
+)
 from svmlib.widgets.controls import (
     KERNELS,
     log_slider,
@@ -60,7 +64,7 @@ def one_outlier() -> Explorer:
                 panel.marks += class_dots(data)
             panel.marks.append(Dots(X[-1], style.RED, "diamond", 24, True, "outlier"))
             readout[f"{name} margin"] = width
-        alt = "One stray point tilts the hard margin and hardly moves the soft one."
+        alt = "A hard and a soft margin, side by side, with one stray point."
         return Figure([hard, soft], alt, readout)
 
     return Explorer(
@@ -71,7 +75,7 @@ def one_outlier() -> Explorer:
 
 
 def alpha_paths() -> Explorer:
-    """Each point's α as C grows, beside the margin at the chosen C."""
+    """Each point's α as C grows to the chosen value, beside the margin there."""
     data = datasets.blobs(16, noise=0.6, seed=6)
     powers = np.linspace(-2, 2, 161)
     paths = np.array([SVC(kernel="linear", C=10**k).fit(*data).alpha_ for k in powers])
@@ -85,14 +89,19 @@ def alpha_paths() -> Explorer:
         right = Panel(log_axis((-2.05, 2.05), "C"), log_axis((-2.6, 0.7), "α"))
         right.y.ticks = [(ZERO, "0"), *right.y.ticks]
         right.marks.append(Line([[-2, -2], [2, 2]], "muted", 6, label="ceiling α = C"))
-        for path, label in zip(height(paths.T), data.y):
-            colour = style.class_look(int(label > 0))[0]
-            right.marks.append(Line(np.column_stack([powers, path]), colour, 1.3))
         alpha = SVC(kernel="linear", C=C).fit(*data).alpha_
         now = np.column_stack([np.full(len(alpha), np.log10(C)), height(alpha)])
+        passed = powers < np.log10(C) - 1e-9
+        # Two points of opposite classes often share a path, so dashes go on top.
+        for i in np.argsort(data.y):
+            path = np.column_stack([powers[passed], height(paths[passed, i])])
+            positive = int(data.y[i] > 0)
+            colour, dash = style.class_look(positive)[0], ("solid", "dashed")[positive]
+            right.marks.append(Line(np.vstack([path, now[i]]), colour, 1.5, dash))
         right.marks.append(cursor(right, np.log10(C)))
         right.marks += class_dots(Dataset(now, data.y, classes=data.classes), size=9)
-        alt = "Each α climbs with C, then falls to zero or levels off."
+        readout["largest α"] = number(alpha.max())
+        alt = "A soft margin, beside the path of each α as C has grown."
         return Figure([left, right], alt, readout)
 
     return Explorer(draw, C=log_slider("C", 0.3, 0.01, 100))
@@ -108,13 +117,17 @@ def c_and_gamma() -> Explorer:
         alt = "A soft-margin boundary between two overlapping crescents."
         return Figure([model_panel(train, model)], alt, vitals(model, train, test))
 
-    return Explorer(
+    return ExplorerInRows(
         draw,
+        {
+            "kernel": menu("kernel", KERNELS | {"sigmoid": "sigmoid"}, "rbf"),
+            "C": log_slider("C", 1000, 0.01, 1e4),
+        },
+        {
+            "gamma": log_slider("γ", 10, 0.01, 100),
+            "degree": whole_slider("degree", 3, 1, 6),
+        },
         shown_when=KERNEL_CONTROLS,
-        C=log_slider("C", 1, 0.01, 1e4),
-        gamma=log_slider("γ", 1, 0.01, 100),
-        degree=whole_slider("degree", 3, 1, 6),
-        kernel=menu("kernel", KERNELS | {"sigmoid": "sigmoid"}, "rbf"),
     )
 
 
@@ -130,15 +143,15 @@ def _draw_soft_margin(panel: Panel, data: Dataset, C: float) -> dict[str, str]:
         *band(panel, w, b),
         Line(segments(X[capped], own_margin[capped]), style.RED, 1, label="slack"),
         *class_dots(data),
-        replace(rings(X[capped]), label="α = C"),
-        replace(rings(X[free]), label=""),
+        rings(X[alpha > 0]),
         Dots(X[free], style.GREEN, "square", 23, True, "0 < α < C"),
     ]
     return {
         "margin 1/‖w‖": number(1 / np.linalg.norm(w)),
         "total slack": f"{slack.sum():.2f}",
+        "mistakes": str((slack > 1).sum()),
+        "support vectors": f"{(alpha > 0).sum()} of {len(y)}",
         "α = 0": str((alpha == 0).sum()),
         "0 < α < C": str(free.sum()),
         "α = C": str(capped.sum()),
-        "mistakes": str((slack > 1).sum()),
     }

@@ -13,10 +13,10 @@ from svmlib._arrays import Array
 from svmlib.models import SVC
 from svmlib.plots import style
 from svmlib.plots.axes import linear_axis, number
-from svmlib.plots.charts import cursor, curves
+from svmlib.plots.charts import curves
 from svmlib.plots.diagrams import band
 from svmlib.plots.figure import Area, Dots, Figure, Line, Panel, Text
-from svmlib.plots.plane import class_dots, plane, rings, straight
+from svmlib.plots.plane import arrows, class_dots, plane, rings, straight
 from svmlib.problem import DualProblem
 from svmlib.solvers import gradient_steps, smo_steps
 from svmlib.variants import PenalisedProblem
@@ -25,6 +25,7 @@ from svmlib.widgets.controls import Stepper, log_slider
 from svmlib.widgets.explorer import Explorer
 
 FRAMES = np.unique(np.geomspace(1, 30_000, 70).round().astype(int))  # the steps shown
+DIVERGED = 1e9  # an α this large is on its way to overflow
 
 
 def climb_the_dual() -> Explorer:
@@ -42,49 +43,44 @@ def climb_the_dual() -> Explorer:
         return gradient_steps(problem, eta, penalty), [], []
 
     def draw(eta: float, penalty: float, frame: int) -> Figure:
-        steps, alphas, errors = run(eta, penalty)
-        with np.errstate(all="ignore"):  # too large a step is meant to blow up
-            for count in np.diff([0, *FRAMES])[len(alphas) : frame + 1]:
-                alphas.append(next(islice(steps, count - 1, None)))
-                alphas[-1] = (
-                    alphas[-1] if alphas[-1].max() < 1e12 else np.full(len(y), 1e12)
-                )
-                proof = PenalisedProblem(problem, penalty).certify(alphas[-1])
-                errors.append(proof.kkt_violation or np.nan)
-        alpha = alphas[frame]
-        diverged = max(errors[: frame + 1]) > 1e9
-        w, b = (alpha * y) @ X, penalty * (alpha @ y)
+        steps, alphas, violations = run(eta, penalty)
+        for count in np.diff([0, *FRAMES])[len(alphas) : frame + 1]:
+            with np.errstate(all="ignore"):  # too large a step is meant to blow up
+                alpha = next(islice(steps, count - 1, None))
+            if not alpha.max() < DIVERGED:
+                break
+            proof = PenalisedProblem(problem, penalty).certify(alpha)
+            alphas.append(alpha)
+            violations.append(proof.kkt_violation or np.nan)
+        limit = 2 / np.linalg.eigvalsh(X @ X.T + penalty).max()  # H's, as yᵢ² = 1
+        readout = {"step": f"{FRAMES[frame]:,}", "2/L": number(limit, 2)}
         left = plane(data)
         true_line = straight(left, exact.coef_[0], exact.intercept_[0])
         left.marks.append(Line(true_line, style.GREEN, 4, label="the true SVM"))
-        left.marks += [] if diverged else band(left, w, b)
-        left.marks += [*class_dots(data), rings(X[alpha > 0], 11)]
-        shown = np.r_[errors[: frame + 1], np.full(len(FRAMES) - frame - 1, np.nan)]
-        named = {"": np.where(np.maximum.accumulate(shown) > 1e12, np.nan, shown)}
-        (right,) = curves(
-            FRAMES, named, "step", "KKT violation", "xy", (1e-5, 1e3)
-        ).panels
-        largest = (
-            np.linalg.norm(np.column_stack([X, np.full(len(y), penalty**0.5)]), 2) ** 2
-        )
-        readout = {
-            "step": f"{FRAMES[frame]:,}",
-            "2/L": number(2 / largest, 2),
-            "w": f"({number(w[0])}, {number(w[1])})",
-            "yᵀα": number(alpha @ y),
-        }
-        note = "η is past 2/L, so nothing is promised." if eta > 2 / largest else ""
-        if diverged:
-            readout |= dict.fromkeys(["w", "yᵀα"], "blown up")
+        if frame < len(alphas):
+            alpha = alphas[frame]
+            w, b = (alpha * y) @ X, penalty * (alpha @ y)
+            left.marks += [
+                *band(left, w, b),
+                *class_dots(data),
+                rings(X[alpha > 0], 11),
+            ]
+            readout |= {"yᵀα": number(alpha @ y), "w": _pair(w)}
+            note = "η is past 2/L, so nothing is promised." if eta > limit else ""
+        else:
+            left.marks += class_dots(data)
+            readout |= dict.fromkeys(["yᵀα", "w"], "blown up")
             note = "Each step overshoots by more than the last: it has diverged."
-        alt = "The line that gradient ascent has reached, beside its falling violation."
+        readout["true w"] = _pair(exact.coef_[0])
+        right = _violation_panel(violations[: frame + 1])
+        alt = "The line that gradient ascent has reached, and its KKT violation."
         return Figure([left, right], alt, readout, note, height=320)
 
     return Explorer(
         draw,
         eta=log_slider("η", 0.003, 1e-4, 0.1),
         penalty=log_slider("λ", 1, 0.1, 100),
-        frame=Stepper("time", 38, len(FRAMES) - 1, 150),
+        frame=Stepper("step", 38, len(FRAMES) - 1, 150, [f"{n:,}" for n in FRAMES]),
     )
 
 
@@ -117,44 +113,64 @@ def step_through_smo() -> Explorer:
         middle = _box_panel(C)
         if step:
             pair = list(steps[step - 1][:2])
-            left.marks.append(Dots(X[pair], style.RED, "diamond", 24, True, "the pair"))
-            left.marks += [Text(x + 0.18, name) for x, name in zip(X[pair], "ij")]
+            _name_the_pair(left, X, pair)
             _draw_move(middle, alphas[step - 1][pair], alpha[pair], y[pair], C)
         (right,) = curves(np.arange(len(alphas)), bounds, "step", "objective").panels
-        right.marks = [m for m in right.marks if isinstance(m, Line)]
-        right.marks.append(cursor(right, step))
+        lines = [mark for mark in right.marks if isinstance(mark, Line)]
+        so_far = [np.asarray(line.points)[: step + 1] for line in lines]
+        right.marks = [replace(line, points=path) for line, path in zip(lines, so_far)]
+        right.marks += [
+            Dots(path[-1], line.colour) for line, path in zip(lines, so_far)
+        ]
         primal, dual = bounds["primal"][step], bounds["dual"][step]
         readout = {
             "primal": f"{primal:.4f}",
             "dual": f"{dual:.4f}",
             "duality gap": number(primal - dual, 2),
         }
-        note = (
-            "No pair disagrees by more than 0.001: done." if step == len(steps) else ""
-        )
+        done = "No pair with room to move disagrees by more than 0.001: done."
+        note = done if step == len(steps) else ""
         alt = "SMO's boundary, the last pair's move in its box, and the closing gap."
         return Figure([left, middle, right], alt, readout, note, height=290)
 
-    stepper = Stepper("step", 3, 100, 500)
+    stepper = Stepper("step", 1, 100, 500)
     return Explorer(draw, step=stepper, C=log_slider("C", 3, 0.1, 10))
+
+
+def _pair(w: Array) -> str:
+    return f"({number(w[0])}, {number(w[1])})"
+
+
+def _violation_panel(violations: list[float]) -> Panel:
+    """The violations so far, on an axis that widens when they would leave it."""
+    shown = np.r_[violations, np.full(len(FRAMES) - len(violations), np.nan)]
+    limits = np.nanmin([2e-5, *violations]) / 2, np.nanmax([50, *violations]) * 2
+    return curves(FRAMES, {"": shown}, "step", "KKT violation", "xy", limits).panels[0]
+
+
+def _name_the_pair(panel: Panel, X: Array, pair: list[int]) -> None:
+    """Put a diamond round each, and its letter on the side with most room."""
+    panel.marks.append(Dots(X[pair], style.RED, "diamond", 24, hollow=True))
+    low, high = np.transpose([panel.x.limits, panel.y.limits])
+    for point, name in zip(X[pair], "ij"):
+        places = point + 0.19 * np.array([[1, 1], [-1, 1], [1, -1], [-1, -1]])
+        to_points = np.linalg.norm(places[:, None] - X, axis=2).min(axis=1)
+        to_edges = np.minimum(places - low, high - places).min(axis=1)
+        best = np.minimum(to_points, 2 * to_edges).argmax()
+        panel.marks.append(Text(places[best], name, style.RED, size=16))
 
 
 def _box_panel(C: float) -> Panel:
     limits = (-0.08 * C, 1.08 * C)
-    panel = Panel(
-        linear_axis(limits, "αᵢ", 4), linear_axis(limits, "αⱼ", 4), equal=True
-    )
-    panel.marks.append(
-        Area(C * np.array([[0, 0], [1, 0], [1, 1], [0, 1]]), label="the box")
-    )
-    return panel
+    box = Area(C * np.array([[0, 0], [1, 0], [1, 1], [0, 1]]))
+    x, y = (linear_axis(limits, name, 4) for name in ("αᵢ", "αⱼ"))
+    return Panel(x, y, [box], "The pair's move, in its box", equal=True)
 
 
 def _draw_move(panel: Panel, before: Array, after: Array, y: Array, C: float) -> None:
     along = 2 * C * y * [1, -1]
     panel.marks += [
-        Line([before - along, before + along], "muted", 1, "dotted", "yᵀα = 0"),
-        Line([before, after], style.RED, 2.5),
-        Dots(before, style.RED, "square", 8, hollow=True, label="before"),
-        Dots(after, style.RED, "square", 8, label="after"),
+        Line([before - along, before + along], "muted", 1, "dotted"),
+        Line(arrows(before, after, C / 12), style.RED, 2.5),
+        Dots(before, style.RED, size=6),
     ]

@@ -1,0 +1,302 @@
+"""Chapter 8 shows what it says."""
+
+from functools import cache
+from itertools import islice
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+from sklearn.metrics.pairwise import rbf_kernel
+from sklearn.preprocessing import StandardScaler
+
+from svmlib import datasets, widgets
+from svmlib.plots.figure import Area, Dots, Line, Text
+from tests.course.cover import draws, follows, path_of, results_of, shows, values
+from tests.geometry import (
+    assert_classes,
+    assert_curve,
+    assert_level_set,
+    assert_readout,
+    assert_rings,
+    marks,
+    peer,
+    points_of,
+)
+
+PETALS, SIGNS = StandardScaler().fit_transform(datasets.setosa().X), datasets.setosa().y
+LAST = 65  # the climb's last frame
+
+
+@cache
+def ascent(eta, penalty, steps):
+    """α and the KKT violation after each step, worked in w and b and not with H."""
+    alpha, violations = np.zeros(len(SIGNS)), []
+    slope = np.ones(len(SIGNS))
+    while len(violations) < steps and alpha.max() < 1e100:
+        alpha = np.maximum(alpha + eta * slope, 0)
+        w, b = (alpha * SIGNS) @ PETALS, penalty * (alpha @ SIGNS)
+        slope = 1 - SIGNS * (PETALS @ w + b)
+        violations.append(np.where(alpha > 0, abs(slope), slope).max())
+    return alpha, np.array(violations)
+
+
+def smo(K, y, C):
+    """Each step's pair and α, with every wish computed afresh."""
+    beta, (low, high) = np.zeros(len(y)), np.sort([0 * y, C * y], axis=0)
+    while True:
+        wish = y - K @ beta
+        i = max(np.flatnonzero(beta < high - 1e-12), key=lambda k: wish[k])
+        partners = np.flatnonzero((beta > low + 1e-12) & (wish < wish[i]))
+        if not len(partners) or wish[i] - wish[partners].min() <= 1e-3:
+            return
+        kappa = K[i, i] + K.diagonal() - 2 * K[i]
+        j = max(partners, key=lambda k: (wish[i] - wish[k]) ** 2 / kappa[k])
+        t = min((wish[i] - wish[j]) / kappa[j], high[i] - beta[i], beta[j] - low[j])
+        beta[[i, j]] += t, -t
+        yield [i, j], y * beta
+
+
+def bounds(K, y, C, alpha):
+    """The bias, the primal value and the dual value that go with α."""
+    wish, square = y - K @ (alpha * y), (alpha * y) @ K @ (alpha * y)
+    above, below = alpha > 1e-12, alpha < C - 1e-12
+    if (above & below).any():
+        b = wish[above & below].mean()
+    else:
+        rise = np.where(y > 0, below, above)
+        b = (wish[rise].max() + wish[~rise].min()) / 2
+    slack = np.maximum(0, y * (wish - b))
+    return b, square / 2 + C * slack.sum(), alpha.sum() - square / 2
+
+
+def assert_inside(panel, points):
+    points = np.reshape(points, (-1, 2))
+    low, high = np.transpose([panel.x.limits, panel.y.limits])
+    assert not ((points < low) | (points > high)).any()
+
+
+@draws(
+    "climb_the_dual",
+    {"frame": 0},
+    {"eta": 0.01, "frame": LAST},
+    {"eta": 1e-4, "penalty": 100, "frame": 50},
+    {"penalty": 0.1, "frame": 55},
+    {"eta": 0.02, "frame": 8},
+    {"eta": 0.1, "penalty": 100, "frame": LAST},
+)
+def test_climb_the_dual(explorer):
+    (left, right), (eta, penalty, _) = explorer.figure.panels, values(explorer).values()
+    slider = explorer.controls["frame"].slider
+    step = int(slider.label.replace(",", ""))
+    alpha, violations = ascent(eta, penalty, step)
+    w, b = (alpha * SIGNS) @ PETALS, penalty * (alpha @ SIGNS)
+    true = peer(PETALS, SIGNS, np.inf, kernel="linear")
+    assert_classes(left, PETALS, SIGNS)
+    assert_level_set(left, "the true SVM", true.decision_function, 0)
+    H = np.outer(SIGNS, SIGNS) * (PETALS @ PETALS.T + penalty)
+    limit = 2 / np.linalg.eigvalsh(H).max()
+    expected = {"step": step, "2/L": limit, "true w": true.coef_[0]}
+    if len(violations) < step:
+        assert not marks(left, "boundary") and not marks(left, "support vector")
+        expected |= {"w": "blown up", "yᵀα": "blown up"}
+        assert "diverged" in explorer.figure.note
+    else:
+        assert_level_set(left, "boundary", lambda Z: Z @ w + b, 0)
+        assert_level_set(left, "margin", lambda Z: Z @ w + b, -1, 1)
+        assert_rings(left, PETALS, alpha > 0)
+        expected |= {"w": w, "yᵀα": alpha @ SIGNS}
+        assert ("past 2/L" in explorer.figure.note) == (eta > limit)
+    assert_readout(explorer.figure, expected)
+
+    curve = points_of(right, "")
+    assert_inside(right, curve)
+    steps, drawn = 10 ** curve[np.isfinite(curve[:, 1])].T
+    assert_allclose(drawn, violations[steps.round().astype(int) - 1], 1e-5, 1e-10)
+    assert round(steps[-1]) == step or len(violations) < step
+
+
+def test_the_climbs_buttons_stop_at_its_ends():
+    explorer = widgets.climb_the_dual()
+    stepper = explorer.controls["frame"]
+    for start, button, shown in (
+        (0, stepper.back, "1"),
+        (0, stepper.forward, "2"),
+        (LAST, stepper.forward, "30,000"),
+    ):
+        stepper.value = start
+        button.click()
+        assert stepper.slider.label == explorer.figure.readout["step"] == shown
+    explorer.close()
+
+
+@draws(
+    "step_through_smo",
+    {"step": 0},
+    {"step": 2},
+    {"step": 29},
+    {"C": 0.1, "step": 4},
+    {"C": 10, "step": 12},
+)
+def test_step_through_smo(explorer):
+    figure, (step, C) = explorer.figure, values(explorer).values()
+    (left, middle, right), (X, y) = figure.panels, datasets.circles(20, 0.17, seed=2)
+    K = rbf_kernel(X, gamma=1)
+    pairs, alphas = zip((None, np.zeros(20)), *smo(K, y, C))
+    assert explorer.controls["step"].max == len(alphas) - 1
+    biases, primals, duals = np.transpose([bounds(K, y, C, a) for a in alphas])
+
+    def f(Z):
+        return rbf_kernel(Z, X, gamma=1) @ (alphas[step] * y) + biases[step]
+
+    assert_classes(left, X, y)
+    assert_level_set(left, "boundary", f, 0)
+    assert_level_set(left, "margin", f, -1, 1)
+    assert_rings(left, X, alphas[step] > 1e-12)
+    assert ("done" in figure.note) == (step == len(alphas) - 1)
+    if "done" in figure.note:
+        assert_allclose(f(X), peer(X, y, C, gamma=1).decision_function(X), atol=2e-3)
+
+    box, *move = middle.marks
+    assert isinstance(box, Area) and {*np.ravel(box.points)} == {0, C}
+    assert bool(move) == (step > 0)
+    if step:
+        pair, (track, arrow, start) = pairs[step], move
+        (diamonds,) = (m for m in left.marks if getattr(m, "shape", "") == "diamond")
+        assert_allclose(diamonds.points, X[pair])
+        letters = [mark for mark in left.marks if isinstance(mark, Text)]
+        assert [letter.text for letter in letters] == ["i", "j"]
+        places = np.array([letter.at for letter in letters])
+        assert (np.linalg.norm(places - X[pair], axis=1) < 0.3).all()
+        assert_inside(left, places)
+        before, after = alphas[step - 1][pair], alphas[step][pair]
+        assert isinstance(start, Dots) and isinstance(track, Line)
+        assert_allclose(
+            [start.points, *arrow.points[:2]], [before, before, after], 0, 1e-9
+        )
+        assert_allclose((track.points - before) @ y[pair], 0, atol=1e-9)
+
+    for name, series in (("primal", primals), ("dual", duals)):
+        assert_curve(right, name, range(step + 1), series[: step + 1])
+        assert_inside(right, points_of(right, name))
+    primal, dual = primals[step], duals[step]
+    assert_readout(
+        figure, {"primal": primal, "dual": dual, "duality gap": primal - dual}
+    )
+    assert len(figure.legend()) <= 7
+
+
+@shows("08-001")
+def test_the_times_are_drawn_as_they_were_measured(still):
+    (panel,), sizes = still.shown.panels, still.names["sizes"]
+    assert (np.divide(sizes[:-1], sizes[1:]) == 2).all()  # "double the data"
+    for solver in ("quadprog", "smo"):
+        assert_curve(panel, solver, sizes, still.names["times"][solver], log="xy")
+
+
+@shows("08-031")
+def test_the_gap_at_each_step(still):
+    X, y = datasets.moons(300, noise=0.3)
+    K, alphas = rbf_kernel(X, gamma=1), still.names["steps"]
+    # Rounding can break a tie between two pairs either way, and the paths then part.
+    assert_allclose(alphas[:1], [a for _, a in islice(smo(K, y, 10), 1)], atol=1e-9)
+    _, primals, duals = np.transpose([bounds(K, y, 10, alpha) for alpha in alphas])
+    steps, (panel,) = np.arange(1, len(alphas) + 1), still.shown.panels
+    assert_curve(panel, "duality gap", steps, primals - duals, log="y")
+    assert (np.diff(duals) > 0).all() and primals[-1] < 1.001 * duals[-1]
+
+
+@follows("08-017")
+def test_the_speed_limit_and_the_penalty(reader):
+    def violations():
+        return points_of(reader.figure.panels[1], "")[:, 1]
+
+    def rings():
+        return len(points_of(reader.figure.panels[0], "support vector"))
+
+    start = reader.explorer.controls["eta"].value
+    counts = []
+    for frame in (0, 30, LAST):
+        reader.set(frame=frame)
+        counts.append(rings())
+    reader.says("the rings drop away slowly")
+    assert counts[0] == 150 > counts[1] > counts[2] == 2
+    reader.says("the violation sinks")
+    assert violations()[-1] < violations()[0] - 4
+    reader.states("passes $2/L$", 2)
+    reader.quotes("which is 0.0068", "2/L")
+    reader.quotes("settles at $w = (-1.3, -1.47)$", "w", "w")
+    reader.quotes("the true $(-1.49, -1.23)$", "true w", "true w")
+
+    reader.set(eta=0.01)
+    reader.quotes(r"Try $\eta = 0.01$", "eta")
+    reader.quotes(r"At $\eta = 0.01$ the clip still saves you", "eta")
+    assert "past 2/L" in reader.figure.note and violations()[-1] < -4 and rings() == 2
+    reader.set(eta=0.02)
+    reader.quotes(r"then $\eta = 0.02$", "eta")
+    reader.quotes(r"At $\eta = 0.02$ the line swings ever wider", "eta")
+    assert reader.figure.readout["w"] == "blown up" and np.nanmax(violations()) > 6
+
+    reader.set(eta=start, penalty=10)
+    reader.quotes(r"back near 0.003, and raise $\lambda$ to 10", "eta", "penalty")
+    reader.says("No, it is not safe")
+    assert reader.figure.readout["w"] == "blown up"
+    reader.quotes(r"at $\lambda = 10$ the limit falls to 0.0013", "penalty", "2/L")
+    reader.set(eta=0.001)
+    reader.quotes(r"$\eta = 0.001$ the climb is slower", "eta")
+    assert not reader.figure.note and violations()[-1] > -4
+    reader.quotes("reaches $w = (-1.46, -1.25)$", "w", "w")
+
+
+@follows("08-030")
+def test_only_the_dual_is_sure_to_improve(reader):
+    reader.quotes("from 43.76 at step 1", "primal", "step")
+    reader.set(step=2).quotes("to 50.70 at step 2", "primal", "step")
+    last = reader.explorer.controls["step"].max
+    reader.set(step=last).says("The dual rises every time")
+    assert (np.diff(points_of(reader.figure.panels[2], "dual")[:, 1]) > 0).all()
+
+    X, y = datasets.circles(20, 0.17, seed=2)
+    C = reader.explorer.controls["C"].value
+    pairs, alphas = zip(*smo(rbf_kernel(X, gamma=1), y, C))
+    walls = [np.isclose(a[p][:, None], [0, C]).any() for p, a in zip(pairs, alphas)]
+    lengths, half = np.abs(np.diff(alphas, axis=0)).max(axis=1), last // 2
+    reader.says("The early steps are long, and some end at a wall")
+    assert lengths[:5].min() > 1 and sum(walls[:half]) >= 3
+    reader.says("They all but decide who the support vectors are")
+    assert np.sum((alphas[half] > 1e-9) != (alphas[-1] > 1e-9)) <= 1
+    reader.says("small adjustments among the free points")
+    assert lengths[half:].max() < 0.05 and not any(walls[half:])
+
+
+@follows("08-107")
+def test_three_points_can_take_any_number_of_steps(reader):
+    reader.quotes("10 steps at $C = 10$", "output", "output")
+    reader.quotes("100,000 steps at $C = 100{,}000$", "output", "output")
+    x, y = np.array([0.0, 1, 2]), np.array([-1, 1, -1])
+    alphas = np.array([alpha for _, alpha in smo(np.outer(x, x), y, 10)])
+    reader.says("*three* multipliers rise together")
+    assert len(alphas) == 10 and alphas[-1].tolist() == [5, 10, 5]
+    reader.says("steps of a fixed size")
+    assert np.abs(np.diff(alphas, axis=0)).max(axis=1).max() <= 2
+
+
+@pytest.mark.slow
+def test_without_the_clip_the_climb_ends_at_least_squares():
+    names = results_of(path_of("08"))["08-014"].names
+    X, y = datasets.setosa()
+    fitted = np.linalg.lstsq(np.column_stack([X, np.ones(150)]), y)[0]
+    assert_allclose((names["alpha"] * y) @ X, fitted[:2], atol=0.01)
+
+
+@pytest.mark.slow
+def test_standardising_makes_the_climb_about_twelve_times_shorter():
+    def steps_to_three_decimals(X):
+        rows = SIGNS[:, None] * np.column_stack([X, np.ones(150)])
+        eta, alpha, path = 1.9 / np.linalg.norm(rows, 2) ** 2, np.zeros(150), []
+        for _ in range(400_000 if X is not PETALS else 50_000):
+            path.append(alpha @ rows)
+            alpha = np.maximum(alpha + eta * (1 - rows @ path[-1]), 0)
+        return np.flatnonzero(np.abs(path - path[-1]).max(axis=1) > 1e-3)[-1]
+
+    raw, standardised = map(steps_to_three_decimals, (datasets.setosa().X, PETALS))
+    assert 250_000 < raw < 350_000 and 10 < raw / standardised < 14

@@ -1,0 +1,35 @@
+"""In chapters 4 to 6, no control moves when another appears or disappears."""
+
+import pytest
+from playwright.sync_api import expect
+
+PLACES = """(explorer) => {
+    const { x, y } = explorer.getBoundingClientRect();
+    const parts = [...explorer.querySelectorAll(".widget-inline-hbox, .svm-canvas")];
+    return parts.map((part) => part.getBoundingClientRect())
+        .map((box) => box.width ? [box.x - x, box.y - y] : null);
+}"""
+
+
+@pytest.mark.parametrize(
+    ("name", "menu", "choice", "shown"),
+    [
+        ("c_and_gamma", 0, "linear", 2),
+        ("shatter", 0, "7 scattered", 10),
+        ("many_classes", 3, "RBF", 6),
+    ],
+)
+def test_the_other_controls_and_the_picture_stay_put(lab, name, menu, choice, shown):
+    notebook = lab.run(f"from svmlib import widgets\nwidgets.{name}()")
+    explorer = notebook.explorers.first
+    expect(explorer.locator(".svm-picture")).to_be_visible(timeout=60_000)
+    before = explorer.evaluate(PLACES)
+    explorer.locator("select").nth(menu).select_option(label=choice)
+    visible = explorer.locator(".widget-inline-hbox:visible")
+    expect(visible).to_have_count(shown, timeout=60_000)
+    after = explorer.evaluate(PLACES)
+    assert before != after
+    assert all(old == new for old, new in zip(before, after) if old and new)
+    if name == "shatter":  # the seven ticks share a row
+        assert len({y for _, y in after[2:9]}) == 1
+    notebook.close()
