@@ -30,6 +30,8 @@ ROOT = os.path.dirname(os.path.abspath(__file__))
 VENV = os.path.join(ROOT, ".venv")
 OURS = os.path.join(VENV, "svmlib-made-this")
 UNFINISHED = os.path.join(VENV, "svmlib-install-unfinished")
+SERVER_SETTINGS = os.path.join(ROOT, "svmlib/lab/everyone/jupyter_server_config.d")
+JUPYTER_SETTINGS = os.path.join(VENV, "etc/jupyter/jupyter_server_config.d")
 IMPORTS = "import anywidget, jupyterlab, quadprog, svmlib.widgets"
 
 
@@ -140,6 +142,8 @@ def set_up(requirements: str) -> None:
             "free disk space (2 GB), then run this again.\nIf a package has no build "
             "for this Python, use Python 3.11 to 3.13, or environment.yml with conda."
         )
+    # An editable install leaves out data files, such as the one that saves stills.
+    shutil.copytree(SERVER_SETTINGS, JUPYTER_SETTINGS, dirs_exist_ok=True)
     for name in {"requirements.txt", requirements}:
         write(stamp(name), fingerprint(name))
     if os.path.exists(UNFINISHED):

@@ -273,7 +273,8 @@ WRONG = {
         "return eigvalsh(K).min() > -0.01",
         "return np.diag(K).min() > -1e-10",
         "return np.allclose(K, K.T)",
-        "d = np.diag(K)\nreturn d.min() > -1e-9 and np.all(K**2 < np.outer(d, d) + 1e-9)",
+        "d = np.diag(K)\n"
+        "return d.min() > -1e-9 and np.all(K**2 < np.outer(d, d) + 1e-9)",
         "return all(np.linalg.det(K[:k, :k]) > -1e-9 for k in range(1, len(K) + 1))",
         "return np.linalg.det(K) > -1e-9 and np.diag(K).min() > -1e-9",
     ],
@@ -302,7 +303,8 @@ WRONG = {
         "v = alpha * y\nreturn np.diag(K)[alpha > 0].max() * (v @ K @ v)",
         "v = alpha * y\nreturn norm(K, axis=1).max() * (v @ K @ v)",
         "v = alpha * y\nreturn np.diag(K).max() * norm(K @ v) ** 2",
-        "v = alpha * y\nreturn (np.diag(K) - 2 * K.mean(0) + K.mean()).max() * v @ K @ v",
+        "v = alpha * y\n"
+        "return (np.diag(K) - 2 * K.mean(0) + K.mean()).max() * v @ K @ v",
     ],
     "5.3": [
         "return np.mean(alpha > 0.01)",

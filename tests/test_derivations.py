@@ -78,9 +78,35 @@ Q, BLEND, SCORES = times(y * y.T, K), X.T * times(alpha, y), X * w + b * ONES
 
 def names(w=w, b=b, **others):
     """The course's notation, with the linear kernel unless a test says otherwise."""
-    usual = dict(N=3, w=w, b=b, x=x, z=z, x_=rows(X), y=y, alpha=alpha, xi=xi, mu=mu)
-    usual |= dict(t=t, rho=rho, C=C, gamma=gamma, lam=lam, eta=eta, nu=nu, ones=ONES)
-    usual |= dict(K=K, Q=Q, K_of=Matrix.dot, phi_of=lambda x: x, clip_of=lambda a: a)
+    usual = {
+        "N": 3,
+        "w": w,
+        "b": b,
+        "x": x,
+        "z": z,
+        "x_": rows(X),
+        "y": y,
+        "alpha": alpha,
+        "xi": xi,
+        "mu": mu,
+    }
+    usual |= {
+        "t": t,
+        "rho": rho,
+        "C": C,
+        "gamma": gamma,
+        "lam": lam,
+        "eta": eta,
+        "nu": nu,
+        "ones": ONES,
+    }
+    usual |= {
+        "K": K,
+        "Q": Q,
+        "K_of": Matrix.dot,
+        "phi_of": lambda x: x,
+        "clip_of": lambda a: a,
+    }
     return usual | {"f_of": lambda x: w.dot(x) + b} | others
 
 
@@ -161,7 +187,7 @@ def test_chapter_1_the_margin_in_canonical_scale():
     # Three points at these distances from the line 3x₁ + 4x₂ = 10, on their own sides.
     labels, distances, normal = [1, -1, 1], [7, 2, 3], Matrix([3, 4]) / 5
     points = [Matrix([2, 1]) + s * r * normal for s, r in zip(labels, distances)]
-    data = dict(x_=points, y=labels, margin=2, margin_of=always(2))
+    data = {"x_": points, "y": labels, "margin": 2, "margin_of": always(2)}
     assert_true(displayed("01-010", 1), w=5 * normal, b=-10, **data)
     assert_true(displayed("01-015") + displayed("01-016"), w=normal / 2, b=-1, **data)
 
@@ -171,7 +197,7 @@ def test_chapter_1_the_iris_line_by_hand():
     primal = problem("01-018", "min", N=2, x_=[plus, minus], y=[1, -1])
     L = lagrangian(primal, *alpha[:2])
     *best, bias, c, _ = stationary(L, [*w, b, *alpha[:2]])
-    found = dict(w=Matrix(best), b=bias, c=c, x_44=plus, x_98=minus)
+    found = {"w": Matrix(best), "b": bias, "c": c, "x_44": plus, "x_98": minus}
     assert_true(displayed("01-031") + displayed("01-032"), **found)
 
 
@@ -179,7 +205,7 @@ def test_chapter_2_one_wall():
     price = alpha[0]
     primal = problem("02-003", "min", w=t)
     L = lagrangian(primal, price)
-    scalars = dict(w=t, alpha=price, L_of=always(L))
+    scalars = {"w": t, "alpha": price, "L_of": always(L)}
     assert_true(displayed("02-004"), **scalars)
     scalars["D_of"] = always(at(L, [t], stationary(L, [t])))
     assert_true(displayed("02-004", 1), **scalars)
@@ -226,10 +252,16 @@ def test_chapter_2_the_bridge_between_the_hulls():
     s, labels = sp.Symbol("s", positive=True), Matrix([1, 1, -1])
     forces, (first, second, v) = s * Matrix([t, 1 - t, 1]), rows(X)
     D = at(dual(forces), y, labels)
-    hulls = dict(y=labels, alpha=forces, s=s, u=t * first + (1 - t) * second, v=v)
+    hulls = {
+        "y": labels,
+        "alpha": forces,
+        "s": s,
+        "u": t * first + (1 - t) * second,
+        "v": v,
+    }
     assert_true(displayed("02-045"), w=X.T * times(forces, labels), D=D, **hulls)
 
-    ends = dict(u=x, v=z)
+    ends = {"u": x, "v": z}
     D = displayed("02-045")[1].last_side(names(s=s, **ends))
     (best,) = stationary(D, [s])
     top = [inline("02-046", "s ="), inline("02-046", "D =")]
@@ -360,7 +392,7 @@ def test_chapter_4_the_remainder_of_w_only_adds_to_the_penalty():
     inside = alpha[0] * points[0] + alpha[1] * points[1]
     remainder = t * points[0].cross(points[1])
     claims = [inline("04-047", r"w_\perp^\top"), inline("04-047", r"\lVert w \rVert")]
-    parts = dict(w_parallel=inside, w_perp=remainder, x_=points, N=2)
+    parts = {"w_parallel": inside, "w_perp": remainder, "x_": points, "N": 2}
     assert_true(claims, w=inside + remainder, **parts)
     assert_true(displayed("04-047"), w=inside, c=alpha, x=vector("u"), **parts)
 
@@ -479,7 +511,7 @@ def test_chapter_8_the_smo_step():
         wish = inline("08-021", "b_k =")
         return Matrix([wish.last_side(meanings | {"k": k}) for k in range(3)])
 
-    pair = dict(i=0, j=1, w=BLEND, b_=wishes(alpha))
+    pair = {"i": 0, "j": 1, "w": BLEND, "b_": wishes(alpha)}
     assert_same(pair["b_"], b * ONES + y - at(SCORES, w, BLEND))
     moved = Matrix(
         [s.last_side(names(**pair)) for s in displayed("08-019")] + alpha[2:]
@@ -497,7 +529,12 @@ def test_chapter_8_the_smo_step():
 
 def test_chapter_8_the_top_of_the_parabola():
     parabola, *peak = displayed("08-021")
-    pair = dict(i=0, j=1, b_=vector("b"), kappa=sp.Symbol("kappa", positive=True))
+    pair = {
+        "i": 0,
+        "j": 1,
+        "b_": vector("b"),
+        "kappa": sp.Symbol("kappa", positive=True),
+    }
     gain = parabola.last_side(names(**pair))
     (best,) = stationary(gain, [t])
     assert_true(peak, t=best, gain=at(gain, [t], [best]), **pair)
@@ -518,7 +555,7 @@ def test_chapter_9_the_sgd_step():
 
     now = Matrix([1, 2])
     for label, score in product((-1, 1), (Rational(k, 4) for k in (-5, -3, 3, 5))):
-        point = dict(N=1, y=[label], x_=[Matrix([score - 2, 1])])
+        point = {"N": 1, "y": [label], "x_": [Matrix([score - 2, 1])]}
         slope = at(gradient(average.last_side(names(**point)), w), w, now)
         step = displayed("09-006")[0].last_side(names(w=now, i=0, **point))
         assert_same(step, now - eta * slope)
@@ -582,8 +619,8 @@ def test_chapter_10_the_regression_dual_is_the_usual_problem():
     targets, epsilon = vector("t"), sp.Symbol("epsilon")
     alpha_, xi_, mu_ = vector("alphastar"), vector("xistar"), vector("mustar")
     beta, a = alpha - alpha_, Matrix([alpha, alpha_])
-    tube = dict(t=targets, varepsilon=epsilon, beta=beta)
-    tube |= dict(alphastar=alpha_, xistar=xi_, mustar=mu_)
+    tube = {"t": targets, "varepsilon": epsilon, "beta": beta}
+    tube |= {"alphastar": alpha_, "xistar": xi_, "mustar": mu_}
 
     L = lagrangian(problem("10-005", "min", **tube), alpha, alpha_, mu, mu_)
     assert_true(displayed("10-006") + displayed("10-007"), L=L, **tube)
@@ -597,7 +634,14 @@ def test_chapter_10_the_regression_dual_is_the_usual_problem():
 
     signs, twice = Matrix([ONES, -ONES]), Matrix([X, X])
     p = [inline("10-011", r"\varepsilon", k).sides(names(**tube))[0] for k in (0, 1)]
-    usual = dict(N=6, a=a, y=signs, p=Matrix(p), Delta=t, K=twice * twice.T)
+    usual = {
+        "N": 6,
+        "a": a,
+        "y": signs,
+        "p": Matrix(p),
+        "Delta": t,
+        "K": twice * twice.T,
+    }
     usual["Q"] = times(signs * signs.T, usual["K"])
     *general, definition = displayed("10-010")
     assert_true(definition, **usual)
@@ -606,7 +650,7 @@ def test_chapter_10_the_regression_dual_is_the_usual_problem():
 
 def test_chapter_10_the_least_slack_is_the_loss():
     for miss in (-7, -1, 1, 7):
-        point = dict(N=1, t=[miss], varepsilon=2, xistar=mu, f_of=always(0))
+        point = {"N": 1, "t": [miss], "varepsilon": 2, "xistar": mu, "f_of": always(0)}
         walls = at(problem("10-005", "min", **point).walls, [xi[0], mu[0]], [0, 0])
         least = sum(max(0, -wall) for wall in walls)
         assert_true(displayed("10-003"), **point | {"t": miss, "loss": least})
@@ -614,7 +658,13 @@ def test_chapter_10_the_least_slack_is_the_loss():
 
 def test_chapter_10_kernel_ridge_regression():
     points, targets = Matrix([[1, 2], [0, -1], [3, 1]]), vector("t")
-    data = dict(b=0, x_=rows(points), t=targets, K=points * points.T, I=sp.eye(3))
+    data = {
+        "b": 0,
+        "x_": rows(points),
+        "t": targets,
+        "K": points * points.T,
+        "I": sp.eye(3),
+    }
     objective = inline("10-022", r"\frac12").last_side(names(**data))
     slope = inline("10-022", r"\lambda w").last_side(names(**data))
     assert_same(slope, gradient(objective, w))

@@ -48,6 +48,8 @@ def test_both_hold_the_whole_package_and_course_and_no_solution(built):
     }
     wheel = zipfile.ZipFile(next(built.glob("*.whl")))
     names = {name for name in wheel.namelist() if name.startswith("svmlib/")}
+    settings = "/data/etc/jupyter/jupyter_server_config.d/svmlib.json"
+    assert any(name.endswith(settings) for name in wheel.namelist())
     assert len(COURSE) == 20
     assert names == package | {f"svmlib/course/{name}" for name in COURSE}
     with tarfile.open(next(built.glob("*.tar.gz"))) as source:

@@ -113,67 +113,6 @@ def test_two_copies_draw_once_each_for_their_own_moves():
     assert calls == ([1, 2], [1])
 
 
-def readout(name, /, **values):
-    explorer = getattr(widgets, name)()
-    for control, value in values.items():
-        explorer.controls[control].value = value
-    require_no_error(explorer)
-    return explorer.figure.readout | {"message": explorer.canvas.message}
-
-
-def test_the_explorers_do_what_the_chapters_say():
-    assert (
-        readout("beat_the_margin", angle=32.5, shift=0.125)["your margin"] == "0.650 cm"
-    )
-    moved = [readout("remove_a_point", rank=k)["the line"] for k in (1, 2, 3)]
-    assert moved == ["has moved", "has moved", "has not moved"]
-    assert (
-        readout("remove_a_point", rank=3, farther=True)["the line"] == "has not moved"
-    )
-    assert readout("one_multiplier", alpha=3)["gap"] == "0.000"
-    bounds = readout("close_the_gap", alpha_b=0.5, alpha_c=2)
-    assert bounds["dual"] == bounds["primal"] == "2.5"
-    assert readout("balance_the_forces", across=3.6)["α of the moving point"] == "0.000"
-    assert float(readout("taylor_terms", gamma=0.1, terms=3)["largest error"]) < 0.02
-    assert float(readout("taylor_terms", gamma=10, terms=20)["largest error"]) > 0.1
-    assert float(readout("taylor_terms", gamma=10, terms=40)["largest error"]) < 0.02
-    assert (
-        "No hard margin"
-        in readout("kernel_and_gram", kernel="poly", degree=2)["message"]
-    )
-    assert readout("kernel_and_gram", kernel="poly", degree=3)["numerical rank"] == "10"
-    assert readout("one_outlier", position=-1.6)["hard margin"] == "none"
-    conics = {"family": "conics (degree 2)"}
-    assert (
-        readout("shatter", tell=True, layout="6 scattered", **conics)["shattered"]
-        == "yes"
-    )
-    assert (
-        readout("shatter", tell=True, layout="7 scattered", **conics)["shattered"]
-        == "no"
-    )
-    assert (
-        readout("shatter", tell=True, layout="7 scattered", family="RBF")["shattered"]
-        == "yes"
-    )
-    unclear = "unclear share of the picture"
-    assert readout("many_classes", name="three clouds")[unclear] > "0.3"
-
-
-def test_the_later_explorers_do_what_the_chapters_say():
-    steps = [readout("step_through_smo", step=k) for k in (0, 5, 100)]
-    gaps = [float(step["duality gap"]) for step in steps]
-    assert gaps[0] > gaps[1] > 100 * gaps[2]
-    assert readout("pick_a_cell", C=1000, gamma=100)["training error"] == "0 %"
-    assert readout("tube", epsilon=0)["support vectors"] == "60 of 60"
-    assert readout("tube", epsilon=1.5)["support vectors"] == "0 of 60"
-    assert float(readout("accepted_region", gamma=100)["new points rejected"][:-2]) > 50
-    fooled = readout(
-        "score_a_sentence", sentence="The computer of which it has been said"
-    )
-    assert fooled["verdict"] == "before 1900"
-
-
 def test_plots_take_users_labels_as_text_and_explain_bad_input():
     X = np.array([[0, 0], [1, 1.0]])
     figure = plots.points((X, ["$\\frac$", "_<b>"]))

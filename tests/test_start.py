@@ -17,6 +17,7 @@ def start(tmp_path, monkeypatch):
     folder = tmp_path / "my course"
     folder.mkdir()
     shutil.copy(ROOT / "start.py", folder)
+    shutil.copytree(ROOT / "svmlib/lab", folder / "svmlib/lab")
     (folder / "requirements.txt").write_text("pip\n")
     (folder / "requirements-test.txt").write_text("-r requirements.txt\n")
     spec = importlib.util.spec_from_file_location("start", folder / "start.py")
@@ -32,6 +33,7 @@ def test_it_installs_once_and_passes_arguments_on(start, capfd):
     start.main(["--no-browser", "--port=9"])
     assert "Installing" in capfd.readouterr().out
     assert start.launched[0] == ["-m", "svmlib.lab", "--no-browser", "--port=9"]
+    assert Path(start.VENV, "etc/jupyter/jupyter_server_config.d/svmlib.json").exists()
 
     start.main([])
     assert "Installing" not in capfd.readouterr().out

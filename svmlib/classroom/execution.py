@@ -108,7 +108,7 @@ class _Run(Execute):
         self.text_room, self.picture_room = MOST_TEXT, MOST_PICTURE_BYTES
 
     @property
-    def iopub_timeout(self) -> float:  # type: ignore[override]
+    def iopub_timeout(self) -> float:
         """Output that is still arriving may use all the time that its cell has left."""
         return self.cell_began + self.limits.seconds + GRACE - time.monotonic()
 

@@ -90,8 +90,8 @@ EXERCISES = [
         },
         hint="What does a small C do to the width of the band?",
         why="Every point on or inside the band is a support vector, so the band holds "
-        "nearly all of them. Either a small C has made it wide, and a larger C may help, or "
-        "the classes overlap so much that no C will.",
+        "nearly all of them. Either a small C has made it wide, and a larger C may "
+        "help, or the classes overlap so much that no C will.",
     ),
     Choice(
         solution="a",

@@ -39,8 +39,8 @@ EXERCISES = [
             676: "No class meets itself, and each pair meets once.",
         },
         hint="Count the pairs of letters.",
-        why="26·25/2 = 325, against 26 for one-against-rest. But each machine is trained "
-        "on only two letters' examples.",
+        why="26·25/2 = 325, against 26 for one-against-rest. But each machine is "
+        "trained on only two letters' examples.",
     ),
     Code(
         solution=predict_one_against_rest,

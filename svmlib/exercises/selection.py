@@ -49,9 +49,7 @@ EXERCISES = [
         mistakes={
             lambda X_test, X_train: (
                 (X_test - X_train.mean(0)) / X_train.std(0, ddof=1)
-            ): (
-                "The training rows were scaled as `StandardScaler` does, with no `ddof=1`."
-            ),
+            ): "The right idea. To match `StandardScaler`, leave out `ddof=1`.",
             lambda X_test, X_train: standardise(X_test, np.vstack([X_test, X_train])): (
                 "The test rows still shape the scaler, which is a leak."
             ),

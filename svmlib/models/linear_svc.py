@@ -30,7 +30,7 @@ class LinearSVC(Committee):
         "squared_hinge" or "hinge".
     tol
         The largest KKT violation that counts as converged. For "sgd", the
-        share by which an epoch must lower the objective to keep its step size.
+        share of the objective below which its progress and its jitter count as none.
     fit_intercept, intercept_scaling
         The bias is the weight of a constant feature of this size, times that size.
         A larger one regularises the bias less.

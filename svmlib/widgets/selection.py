@@ -23,7 +23,7 @@ from svmlib.widgets.common import model_panel, vitals
 from svmlib.widgets.controls import listed_slider, menu, slider
 from svmlib.widgets.explorer import Explorer
 
-SCORERS = {  # how many features each model sees, and its γ
+SCORERS: dict[str, tuple[int, float | str]] = {  # each model's features, and its γ
     "2 features": (2, "scale"),
     "2 features, γ = 0.1": (2, 0.1),
     "30 features": (30, "scale"),

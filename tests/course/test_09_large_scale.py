@@ -73,7 +73,7 @@ def coordinate_descent(rows, C):
 
 @cache
 def historian(held_out):
-    """The vectoriser, and scikit-learn's model, on all speeches or the chapter's part."""
+    """The vectoriser and scikit-learn's model, on all speeches or the chapter's."""
     speeches = datasets.speeches()
     if held_out:
         splitter = GroupShuffleSplit(1, test_size=0.25, random_state=0)

@@ -30,7 +30,8 @@ def load(path: Path, controls: dict[str, Any]) -> Loaded:
     contents = files.read(path)
     if contents.settings is None:
         return Loaded(state_of(contents.points), {}, contents.problems)
-    values, unusable = {}, []
+    values: dict[str, Any] = {}
+    unusable = []
     names = {name.lower(): name for name in (*controls, *EDGES)}
     for key, text in contents.settings.items():
         name = names.get(key, key)
