@@ -14,6 +14,7 @@ from pathlib import Path
 
 import nbformat
 from nbclient import NotebookClient
+from nbclient.output_widget import OutputWidget
 
 from svmlib.classroom.release import release
 from svmlib.lab.editions import stamp
@@ -23,6 +24,17 @@ WIDGET_STATE = "application/vnd.jupyter.widget-state+json"
 ROOT = Path(__file__).resolve().parents[1]
 NOTEBOOKS = ROOT / "notebooks"
 ALONE = "*Opened alone, in Colab or VS Code?"
+
+
+class SilentOutput(OutputWidget):
+    """nbclient's stand-in for an `interact` area, without its echo to the kernel.
+
+    The echo goes out on the socket that awaits the cell's reply. It can swallow the
+    signal of that reply, and the run then hangs.
+    """
+
+    def sync_state(self) -> None:
+        pass
 
 
 def picture_inside(state: dict, model_id: str) -> str:
@@ -57,6 +69,7 @@ def refresh(path: Path) -> None:
     notebook = nbformat.read(path, as_version=4)
     say_what_to_install(notebook)
     client = NotebookClient(notebook, record_timing=False, coalesce_streams=True)
+    client.widget_registry["@jupyter-widgets/output"]["OutputModel"] = SilentOutput
     client.execute(cwd=path.parent)
     saved = notebook.metadata.pop("widgets", {}).get(WIDGET_STATE, {})
     for cell in notebook.cells:
