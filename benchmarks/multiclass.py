@@ -11,7 +11,7 @@ from sklearn.preprocessing import MinMaxScaler
 
 from svmlib import SVC, _jit, datasets
 
-RUNS = [  # data, training rows, strategy, C, gamma
+RUNS = [  # data, training rows, strategy, and Hsu and Lin's (2002) tuned C and gamma
     ("satimage", 4435, "ovo", 16, 1),
     ("satimage", 4435, "ovr", 4, 2),
     ("letter", 15000, "ovo", 16, 4),
