@@ -49,7 +49,8 @@ def course_kernel(kernel: str, gamma: float = 1.0, degree: int = 3) -> dict[str,
 
 def model_panel(data: Dataset, model: Any, title: str = "", **options: Any) -> Panel:
     panel = plane(data, title)
-    draw_model(panel, data, model, grid_size=grid_size(panel, model), **options)
+    options.setdefault("grid_size", grid_size(panel, model))
+    draw_model(panel, data, model, **options)
     return panel
 
 

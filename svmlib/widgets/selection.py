@@ -51,7 +51,8 @@ def pick_a_cell() -> Explorer:
         i, j = prices.index(C), gammas.index(gamma)
         model = SVC(C=C, gamma=gamma).fit(*data)
         chosen = cell_outline(i, j, style.RED, "shown", reach=0.4)
-        panels = [replace(heat, marks=[*heat.marks, chosen]), model_panel(data, model)]
+        fitted = model_panel(data, model, grid_size=45_000)  # a click can afford it
+        panels = [replace(heat, marks=[*heat.marks, chosen]), fitted]
         readout = vitals(model, data) | {
             "held-out error": percent(1 - search.scores[i, j])
         }

@@ -279,6 +279,8 @@ def test_small_words_fool_the_historian(reader):
     bars, readout = bars_of(reader.figure.panels[0]), reader.figure.readout
     assert [word for word in bars if bars[word] > 0] == ["computers"] and len(bars) == 4
     assert reader.number("bias") > 0
+    row = reader.ran.names["words"].transform(["The computers of which"]).toarray()
+    reader.states("scaled to length 1", np.linalg.norm(row))
     reader.says("Word order means nothing to it")
     assert reader.set(sentence="which of computers the").figure.readout == readout
     reader.says("a word that it has never seen counts for nothing")

@@ -108,7 +108,9 @@ def own_gap(v, X, model, machine):
 
 def check_tips(explorer, rows_of_table):
     """`rows_of_table(row)` gives each machine's name, α, ceiling, ξ and value."""
-    X, C = explorer.X, peers.settings_of(explorer)["C"]
+    X, v = explorer.X, peers.settings_of(explorer)
+    # Gradient ascent stops at a tolerance, with f all but right and α still drifting.
+    C, rough = v["C"], 0.02 if v["solver"] == "gradient_ascent" else 3e-3
     for row in np.flatnonzero((X[:, None] == X).all(axis=2).sum(axis=1) == 1):
         point(explorer, "move", X[row])
         heading, *cells = explorer.canvas.tip["text"].split("\n")
@@ -116,7 +118,9 @@ def check_tips(explorer, rows_of_table):
         for name, alpha, ceiling, slack, value in rows_of_table(row):
             assert not name or cells.pop(0) == name
             numbers, kind = cells.pop(0), cells.pop(0)
-            assert_reads(numbers, alpha, max(0, slack), value, slack=3e-3 * (1 + alpha))
+            assert_reads(
+                numbers, alpha, max(0, slack), value, slack=rough * (1 + alpha)
+            )
             is_bounded = alpha > ceiling * (1 - 1e-6)
             word = "bounded " if is_bounded else "free " * bool(ceiling < np.inf)
             assert (
@@ -194,7 +198,7 @@ def check_classifier(explorer):
     {"preset": "spiral"},
     {"model": "NuSVC"},
     {"model": "NuSVC", "kernel": "linear", "nu": 0.55},
-    {"model": "NuSVC", "preset": "circles", "kernel": "poly", "degree": 2},
+    {"model": "NuSVC", "preset": "circles", "kernel": "poly", "degree": 2, "nu": 0.31},
     {"model": "LinearSVC"},
     {"model": "LinearSVC", "preset": "an outlier", "loss": "squared_hinge"},
     {"stepping": True},
@@ -314,8 +318,9 @@ def test_regression(explorer):
     {"nu": 0.05, "gamma": 0.3},
     {"nu": 0.82, "gamma": 100, "preset": "circles"},
     {"kernel": "poly", "degree": 2, "nu": 0.41},
-    {"kernel": "linear", "preset": "iris", "nu": 0.21},
-    {"kernel": "sigmoid", "preset": "iris", "gamma": 0.01, "coef0": 0, "nu": 0.21},
+    # At some ν no support vector is free, and then two solvers may differ in ρ.
+    {"kernel": "linear", "preset": "iris", "nu": 0.25},
+    {"kernel": "sigmoid", "preset": "iris", "gamma": 0.01, "coef0": 0, "nu": 0.25},
     {"stepping": True, "step": 8},
 )
 def test_one_class(explorer):

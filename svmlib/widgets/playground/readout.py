@@ -61,7 +61,7 @@ def _gap(fit: Fit) -> str:
     if not fit.has_feature_space or not np.isfinite(proof.gap):
         return NOT_DEFINED
     if proof.gap >= 1e-9:
-        return number(proof.gap, 2)
+        return number(proof.gap)
     # So small a gap beside broken KKT conditions is the work of rounding.
     return "below 1e-9" if proof.converged or fit.is_flat else NOT_DEFINED
 
