@@ -93,6 +93,8 @@ RIGHT = {
         "m = y * (X @ w + b)\nreturn np.array(w @ w / 2 + C * (1 - m[m < 1]).sum())",
     ],
     "4.2": [
+        # The forces balance, so the middle support vector is always a free one.
+        f"{WANTS}return np.median(wants[alpha > 0])",
         *(
             f"{WANTS}return wants[(alpha > {t}) & (alpha < C - {t})].mean()"
             for t in (0, 1e-12, 1e-8, 1e-3)
@@ -291,7 +293,6 @@ WRONG = {
         f"{WANTS}return wants[(alpha > 0) & (alpha < 1)].mean()",
         f"{WANTS}return wants[(alpha > 0) & (alpha < alpha.max())].mean()",
         f"{WANTS}return wants[(alpha > 0.1) & (alpha < C - 0.1)].mean()",
-        f"{WANTS}return np.median(wants[alpha > 0])",
         f"{WANTS}return wants[alpha > 0][0]",
         f"{WANTS}return wants[alpha > 0][alpha[alpha > 0].argmax()]",
         f"{WANTS}return np.average(wants, weights=alpha)",

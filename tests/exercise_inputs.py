@@ -120,8 +120,10 @@ def symmetric(random):
     K *= size(random) / K.max()
     if random.random() < 0.5:
         values, vectors = np.linalg.eigh(K)
-        values[: random.integers(1, len(K) + 1)] = -(10 ** random.uniform(-2, 1))
+        values[: random.integers(1, len(K) + 1)] = -(10 ** random.uniform(-3, 1))
         K = vectors * values @ vectors.T
+    if random.random() < 0.2:  # a point at the origin, which zeroes the leading minors
+        K = np.pad(K, (1, 0))
     return ((K + K.T) / 2,)
 
 
@@ -171,8 +173,10 @@ def pair(random):
 
 
 def visit(random):
-    x, w, _ = point_and_line(random)
-    return w, x, sign(random)
+    (x, w, _), y = point_and_line(random), sign(random)
+    if random.random() < 0.3:  # near the margin, where the order of the steps tells
+        w = w / (y * w @ x) * (1 + sign(random) * random.uniform(CLEAR, 0.1))
+    return w, x, y
 
 
 def one_class_scores(random):

@@ -3,8 +3,10 @@
 from contextlib import contextmanager
 from io import BytesIO
 
+import nbformat
 import numpy as np
 import pytest
+from nbformat.v4 import new_code_cell, new_notebook
 from PIL import Image
 from playwright.sync_api import expect
 
@@ -80,13 +82,18 @@ def test_the_landing_page_shows_its_question_picture_and_readout_alone(learner):
     notebook.close()
 
 
-@pytest.mark.parametrize("path", NOTEBOOKS[1:-1], ids=lambda path: path.stem)
-def test_a_chapter_opens_on_its_question_and_its_picture(learner, path):
-    notebook = learner.open(path.name, **LAPTOP)
-    first = notebook.page.locator(".jp-Cell").first
-    expect(first.locator(".jp-RenderedMarkdown")).to_be_in_viewport(ratio=1)
-    output = notebook.page.locator(".jp-OutputArea-output").first
-    expect(output).to_be_in_viewport(ratio=1, timeout=10_000)
+def test_each_chapter_opens_on_its_question_and_its_picture(learner):
+    notebook = learner.open(NOTEBOOKS[0].name, **LAPTOP)
+    shown = notebook.page.locator(".jp-NotebookPanel:visible")
+    no_kernel = {"shouldStart": False, "canStart": False}
+    for path in NOTEBOOKS[1:-1]:
+        notebook.command("docmanager:open", path=path.name, kernelPreference=no_kernel)
+        title = shown.locator("h1").first
+        expect(title).to_contain_text(f"{int(path.name[:2])}. ")
+        expect(title).to_be_in_viewport(ratio=0.99)
+        output = shown.locator(".jp-OutputArea-output").first
+        # Positions are rounded, so a part that is wholly in view can read 0.997.
+        expect(output, path.name).to_be_in_viewport(ratio=0.99)
     notebook.close()
 
 
@@ -142,9 +149,15 @@ def test_the_course_is_still_there_on_the_second_day(browser, tmp_path, command)
     add_missing(tmp_path / "course")
     widgets = {
         "00_start_here.ipynb": "widgets.first_svm",
-        "04_soft_margin.ipynb": "interact(",
-        "12_your_own_data.ipynb": "widgets.Workbench",
+        "mine.ipynb": "widgets.Workbench",
     }
+    sources = [
+        "from svmlib import widgets\nwidgets.Workbench()",
+        "from ipywidgets import interact\ninteract(lambda x: x, x=1);",
+    ]
+    mine = new_notebook(cells=[*map(new_code_cell, sources)])
+    mine.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
+    nbformat.write(mine, tmp_path / "course" / "mine.ipynb")
     with started(browser, tmp_path, *command) as lab:
         for name in widgets:
             notebook = lab.open(name, **LAPTOP)
@@ -163,7 +176,8 @@ def test_the_course_is_still_there_on_the_second_day(browser, tmp_path, command)
             page = notebook.page
             output = cell_with(page, widgets[name]).locator(".jp-OutputArea-output")
             if not name.startswith("00"):
-                expect(output).to_contain_text("choose Run → Run All Cells")
+                outputs = page.locator(".jp-OutputArea-output")
+                expect(outputs).to_contain_text(["choose Run → Run All Cells"] * 2)
                 expect(page.get_by_text("Error displaying widget")).to_have_count(0)
                 notebook.close()
         expect(output.locator("img")).to_be_visible()

@@ -649,11 +649,11 @@ def test_chapter_10_the_regression_dual_is_the_usual_problem():
 
 
 def test_chapter_10_the_least_slack_is_the_loss():
-    for miss in (-7, -1, 1, 7):
-        point = {"N": 1, "t": [miss], "varepsilon": 2, "xistar": mu, "f_of": always(0)}
+    for t in (-4, 2, 4, 10):
+        point = {"N": 1, "t": [t], "varepsilon": 2, "xistar": mu, "f_of": always(3)}
         walls = at(problem("10-005", "min", **point).walls, [xi[0], mu[0]], [0, 0])
         least = sum(max(0, -wall) for wall in walls)
-        assert_true(displayed("10-003"), **point | {"t": miss, "loss": least})
+        assert_true(displayed("10-003"), **point | {"t": t, "loss": least})
 
 
 def test_chapter_10_kernel_ridge_regression():
@@ -780,5 +780,4 @@ def test_every_slip_planted_in_a_formula_is_caught(
             monkeypatch.setitem(CHAPTERS, chapter, copy)
             if not any(map(fails, tests)):
                 missed.append((cell_id, wrong[slice(*span)]))
-    print("PLANTED", planted)
     assert planted and not missed

@@ -44,7 +44,7 @@ def test_both_hold_the_whole_package_and_course_and_no_solution(built):
     package = {
         path.relative_to(ROOT).as_posix()
         for path in (ROOT / "svmlib").rglob("*.*")
-        if "__pycache__" not in path.parts
+        if path.is_file() and "__pycache__" not in path.parts
     }
     wheel = zipfile.ZipFile(next(built.glob("*.whl")))
     names = {name for name in wheel.namelist() if name.startswith("svmlib/")}

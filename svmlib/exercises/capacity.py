@@ -35,6 +35,7 @@ EXERCISES = [
         cases=lambda: [
             (_K, np.array([1, -1, 1]), np.array([0.5, 2, 1.5])),
             (_K + 1, np.array([1, -1, -1]), np.array([1.0, 1, 0])),
+            (_K, np.array([1, 1, -1]), np.array([0.75, 0, 0.75])),
             (
                 _CLOUD @ _CLOUD.T,
                 np.array([-1, 1, 1, -1, 1]),

@@ -94,6 +94,7 @@ EXERCISES = [
             (1.5 * _BEST, _X, _Y),
             (np.array([0.03, 0.02, 0.01, 0.005, 0.025, 0.02, 0.01]), _WIDE_X, _WIDE_Y),
             _optimum(_WIDE_X, _WIDE_Y),
+            _optimum(_WIDE_X[1:5], _WIDE_Y[1:5]),
             _optimum(_WIDE_X[:1:-1] / 7 + 1, -_WIDE_Y[:1:-1]),
         ],
         mistakes={

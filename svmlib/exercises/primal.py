@@ -28,6 +28,7 @@ EXERCISES = [
         cases=lambda: [
             (np.array([3.0, 4]), np.array([0.0, 2]), -2.0),
             (np.array([-1.0, 0, 2]), np.array([3.0, 1, -2]), 0.5),
+            (np.array([4.0, -1.5, 0.25]), np.array([1.0, 2, -0.5]), -3.0),
             (
                 np.array([0.5, -1.125, 0.5, -2]),
                 np.array([-0.25, 0.375, 0.5, -0.25]),

@@ -63,6 +63,7 @@ EXERCISES = [
             ),
             (np.array([0.5]), -0.75, _X, _Y, 2.0),
             (np.array([2.0]), -3.0, _X, _Y, 0.1),
+            (np.array([0.25]), 2.625, _X, _Y, 1.5),
             (np.array([0.375, -1.5, 1.25, -0.25]), 1.125, _WIDE_X, _WIDE_Y, 0.625),
             (np.array([-0.25, 0.125, 0.125, 0]), -0.25, _WIDE_X, -_WIDE_Y, 5.0),
         ],
@@ -95,6 +96,7 @@ EXERCISES = [
             _optimum(_WIDE_X, _WIDE_Y, 2.5),
             _optimum(_WIDE_X[::-1] + [9, -2, 3, 1], -_WIDE_Y[::-1], 0.05),
             _optimum(_WIDE_X / 3, _WIDE_Y, 40.0),
+            *(_optimum(_WIDE_X, _WIDE_Y, C) for C in (0.0625, 0.1875)),
             (
                 np.array([2.0, 2, 0]),
                 np.array([[2.0], [3], [5]]),

@@ -1,6 +1,7 @@
 from functools import cache
 
 import pytest
+from playwright.sync_api import expect
 
 from svmlib import widgets
 from tests.course.cover import path_of, results_of
@@ -31,7 +32,11 @@ def running(lab):
     @cache
     def run(name):
         notebook = lab.open(name)
+        expect(notebook.page.get_by_text("Error displaying widget:")).to_have_count(0)
         notebook.run_all()
+        explorers = (lab.folder / name).read_text("utf-8").count("<Explorer:")
+        live = notebook.page.locator(".svm-picture[aria-label]")
+        expect(live).to_have_count(explorers)
         return notebook
 
     return run

@@ -16,6 +16,8 @@ from tests.geometry import NUMBER, last_place
 
 FOLD = "<details>\n<summary><b>What you saw</b></summary>\n\n"
 NOT_QUOTED = r"[Cc]hapters? \d+|^\d\. |[_^]\d|\\t?frac\d\d"
+WIDGETS = "__import__('ipywidgets').widgets.widget._instances"
+KERNEL_ERRORS = f"[e for w in {WIDGETS}.values() for e in getattr(w, 'errors', [])]"
 ON_CANVAS = """(canvas) => canvas.boxes.flatMap((box) => box.panel.marks)
     .filter((mark) => ["Line", "Dots"].includes(mark.kind))
     .map(({ points: { buffer, byteOffset: from, byteLength } }) =>
@@ -160,6 +162,7 @@ class BrowserReader(Reader):
         self.fold.locator("summary").click()
         expect(self.fold.locator("p").first).to_be_visible()
         assert "$" not in self.fold.inner_text()
+        assert_nothing_went_wrong(self.notebook)
 
     def _move(self, control, value):
         super()._move(control, value)
@@ -230,6 +233,14 @@ class BrowserReader(Reader):
                 return
             assert time.monotonic() < deadline, "the page shows another picture"
             self.page.wait_for_timeout(50)
+
+
+def assert_nothing_went_wrong(notebook):
+    """Not in the kernel, in a cell's output, in a formula or in the page's scripts."""
+    assert notebook.python(KERNEL_ERRORS) == "[]"
+    stderr = "[data-mime-type='application/vnd.jupyter.stderr']"
+    expect(notebook.page.locator(f"{stderr}, mjx-merror")).to_have_count(0)
+    assert notebook.errors == []
 
 
 def _one_line(prose):

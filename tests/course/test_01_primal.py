@@ -6,7 +6,7 @@ from numpy.testing import assert_allclose
 
 from svmlib import datasets, widgets
 from svmlib.plots.figure import Dots, Line
-from tests.course.cover import cells_of, draws, follows, path_of, shows, values
+from tests.course.cover import draws, follows, shows, values
 from tests.course.straight_lines import assert_band, assert_in_view, texts, widest_band
 from tests.geometry import (
     assert_classes,
@@ -199,15 +199,4 @@ def test_the_nearest_ranks_lie_far_apart_on_a_slider_that_keeps_still(lab):
         assert slider.bounding_box() == track
         handle.press("ArrowRight")
     assert min(np.diff([places[rank] for rank in "1234"])) > 8
-    notebook.close()
-
-
-@pytest.mark.parametrize("chapter", ["01", "02", "03"])
-def test_the_first_picture_is_on_the_first_screen(lab, chapter):
-    path = path_of(chapter)
-    assert [cell.cell_type for cell in cells_of(path)[:2]] == ["markdown", "code"]
-    notebook = lab.open(path.name, 1366, 768)
-    picture = notebook.page.locator(".jp-OutputArea img").first.bounding_box()
-    window = notebook.page.locator(".jp-WindowedPanel-outer").bounding_box()
-    assert picture["y"] + picture["height"] <= window["y"] + window["height"]
     notebook.close()

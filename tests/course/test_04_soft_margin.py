@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 import sklearn.svm
 from numpy.testing import assert_allclose
+from playwright.sync_api import expect
 from scipy.optimize import lsq_linear
 from sklearn.model_selection import PredefinedSplit, cross_val_score
 
@@ -334,3 +335,12 @@ def test_the_curves_show_underfitting_and_overfitting(still):
         assert_allclose(points_of(panel, label)[:11, 1], errors[:11], atol=1e-3)
     assert min(new[0], new[-1]) > 1.5 * new.min()
     assert abs(training[0] - new[0]) < 0.01 and points_of(panel, "training")[-1, 1] == 0
+
+
+def test_the_readers_own_explorer_redraws_in_place(running):
+    notebook = running("04_soft_margin.ipynb")
+    own = notebook.page.locator(".widget-interact")
+    before = own.locator("img").get_attribute("src")
+    notebook.drag_slider(own.locator(".widget-slider"), 0.9)
+    expect(own.locator("img")).not_to_have_attribute("src", before)
+    expect(own.locator("img")).to_have_count(1)

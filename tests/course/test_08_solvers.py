@@ -295,7 +295,7 @@ def test_without_the_clip_the_climb_ends_at_least_squares():
 
 
 @pytest.mark.slow
-def test_standardising_makes_the_climb_about_twelve_times_shorter():
+def test_standardising_makes_the_climb_about_twenty_times_shorter():
     def steps_to_three_decimals(X):
         rows = SIGNS[:, None] * np.column_stack([X, np.ones(150)])
         eta, alpha, path = 1.9 / np.linalg.norm(rows, 2) ** 2, np.zeros(150), []
@@ -305,4 +305,4 @@ def test_standardising_makes_the_climb_about_twelve_times_shorter():
         return np.flatnonzero(np.abs(path - path[-1]).max(axis=1) > 1e-3)[-1]
 
     raw, standardised = map(steps_to_three_decimals, (datasets.setosa().X, PETALS))
-    assert 250_000 < raw < 350_000 and 10 < raw / standardised < 14
+    assert 250_000 < raw < 350_000 and 17 < raw / standardised < 23

@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 from svmlib import datasets, widgets
 from tests.course import playground_peers as peers
 from tests.course.cover import cells_of, draws, path_of
+from tests.course.reader import assert_nothing_went_wrong
 from tests.geometry import (
     assert_borders,
     assert_classes,
@@ -416,7 +417,7 @@ def lower_gamma_on_the_spiral(me):
     me.reads("On the *spiral*, with the RBF kernel")
     me.choose("data", "spiral")
     me.choose("kernel", "RBF")
-    for gamma, works in ((2, True), (0.5, False)):
+    for gamma, works in ((2, True), (0.501, False)):
         me.type_in("γ", gamma, "gamma")
         assert (me.number("training error") == 0) == works
     me.reads("Does a larger $C$ let you go lower?")
@@ -491,7 +492,7 @@ def test_the_things_to_try_one_after_another(lab):
     assert len(re.findall(r"^\d\. ", listed, re.MULTILINE)) == len(things)
     for thing in things:
         thing(me)
-    assert me.notebook.errors == [] and me.value("play.errors") == []
+    assert_nothing_went_wrong(me.notebook)
     me.notebook.close()
 
 

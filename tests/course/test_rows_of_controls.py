@@ -3,12 +3,22 @@
 import pytest
 from playwright.sync_api import expect
 
+NAMES = ["c_and_gamma", "shatter", "many_classes"]
 PLACES = """(explorer) => {
     const { x, y } = explorer.getBoundingClientRect();
     const parts = [...explorer.querySelectorAll(".widget-inline-hbox, .svm-canvas")];
     return parts.map((part) => part.getBoundingClientRect())
         .map((box) => box.width ? [box.x - x, box.y - y] : null);
 }"""
+
+
+@pytest.fixture(scope="module")
+def notebook(lab):
+    makers = (f"from svmlib import widgets\nwidgets.{name}()" for name in NAMES)
+    notebook = lab.run(*makers)
+    expect(notebook.explorers).to_have_count(len(NAMES))
+    yield notebook
+    notebook.close()
 
 
 @pytest.mark.parametrize(
@@ -19,9 +29,10 @@ PLACES = """(explorer) => {
         ("many_classes", 3, "RBF", 6),
     ],
 )
-def test_the_other_controls_and_the_picture_stay_put(lab, name, menu, choice, shown):
-    notebook = lab.run(f"from svmlib import widgets\nwidgets.{name}()")
-    explorer = notebook.explorers.first
+def test_the_other_controls_and_the_picture_stay_put(
+    notebook, name, menu, choice, shown
+):
+    explorer = notebook.explorers.nth(NAMES.index(name))
     expect(explorer.locator(".svm-picture")).to_be_visible(timeout=60_000)
     before = explorer.evaluate(PLACES)
     explorer.locator("select").nth(menu).select_option(label=choice)
@@ -32,4 +43,3 @@ def test_the_other_controls_and_the_picture_stay_put(lab, name, menu, choice, sh
     assert all(old == new for old, new in zip(before, after) if old and new)
     if name == "shatter":  # the seven ticks share a row
         assert len({y for _, y in after[2:9]}) == 1
-    notebook.close()
