@@ -1,5 +1,6 @@
 """A learner's JupyterLab as `svmlib start` opens it, with no setting of the tests'."""
 
+import re
 from contextlib import contextmanager
 from io import BytesIO
 
@@ -84,12 +85,12 @@ def test_the_landing_page_shows_its_question_picture_and_readout_alone(learner):
 
 def test_each_chapter_opens_on_its_question_and_its_picture(learner):
     notebook = learner.open(NOTEBOOKS[0].name, **LAPTOP)
-    shown = notebook.page.locator(".jp-NotebookPanel:visible")
+    page = notebook.page
     no_kernel = {"shouldStart": False, "canStart": False}
     for path in NOTEBOOKS[1:-1]:
         notebook.command("docmanager:open", path=path.name, kernelPreference=no_kernel)
-        title = shown.locator("h1").first
-        expect(title).to_contain_text(f"{int(path.name[:2])}. ")
+        title = page.locator("h1", has_text=re.compile(rf"^{int(path.name[:2])}\. "))
+        shown = page.locator(".jp-NotebookPanel", has=title)
         expect(title).to_be_in_viewport(ratio=0.99)
         output = shown.locator(".jp-OutputArea-output").first
         # Positions are rounded, so a part that is wholly in view can read 0.997.

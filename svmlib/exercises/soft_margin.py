@@ -96,7 +96,7 @@ EXERCISES = [
             _optimum(_WIDE_X, _WIDE_Y, 2.5),
             _optimum(_WIDE_X[::-1] + [9, -2, 3, 1], -_WIDE_Y[::-1], 0.05),
             _optimum(_WIDE_X / 3, _WIDE_Y, 40.0),
-            *(_optimum(_WIDE_X, _WIDE_Y, C) for C in (0.0625, 0.1875)),
+            *(_optimum(_WIDE_X, _WIDE_Y, C) for C in (0.09375, 0.1875)),
             (
                 np.array([2.0, 2, 0]),
                 np.array([[2.0], [3], [5]]),

@@ -29,9 +29,7 @@ def notebook(lab):
         ("many_classes", 3, "RBF", 6),
     ],
 )
-def test_the_other_controls_and_the_picture_stay_put(
-    notebook, name, menu, choice, shown
-):
+def test_the_rest_stay_put(notebook, name, menu, choice, shown):
     explorer = notebook.explorers.nth(NAMES.index(name))
     expect(explorer.locator(".svm-picture")).to_be_visible(timeout=60_000)
     before = explorer.evaluate(PLACES)
