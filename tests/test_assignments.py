@@ -201,17 +201,20 @@ def test_the_students_copy_is_clean_code_with_no_secrets(number):
         assert result.returncode == 0, result.stdout + result.stderr
 
 
+@pytest.mark.slow
 @each_answer(WRONG)
 def test_a_wrong_answer_loses_its_own_marks(number, answer):
     lost, errors = mark(number, answer)
     assert lost == answer.loses > 0, errors
 
 
+@pytest.mark.slow
 @each_answer(ALSO_RIGHT)
 def test_another_right_answer_loses_nothing(number, answer):
     assert mark(number, answer) == (0, {})
 
 
+@pytest.mark.slow
 @each_answer(HANDED_OVER)
 def test_handing_the_job_to_a_library_earns_nothing(number, answer):
     lost, errors = mark(number, answer)
@@ -235,6 +238,7 @@ def test_every_test_cell_is_guarded(number):
     assert all("Your code used" in str(error) for error in errors.values()), errors
 
 
+@pytest.mark.slow
 @each_assignment
 def test_returning_the_visible_tests_constants_earns_nothing(number):
     seen = defaultdict(dict)

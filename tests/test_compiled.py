@@ -103,6 +103,7 @@ def test_the_exponential_is_right_to_the_last_digit():
     assert_allclose(ours, np.r_[np.exp(x), 0, 0], rtol=5e-16)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("data", [datasets.clouds(6000), datasets.load("satimage")])
 def test_threads_and_processes_change_nothing(data):
     def scores(threads=None):
@@ -187,6 +188,7 @@ def fit(n):
 """
 
 
+@pytest.mark.slow
 def test_small_problems_never_wait_for_the_compiler(tmp_path):
     code = FIT + "fit(150); print('numba' in sys.modules); fit(1000); fit(150)"
     cold = python(code, NUMBA_CACHE_DIR=str(tmp_path))
@@ -194,6 +196,7 @@ def test_small_problems_never_wait_for_the_compiler(tmp_path):
     assert python(code) == ["True", "False", "False", "True", "True", "True", "True"]
 
 
+@pytest.mark.slow
 def test_set_up_leaves_nothing_to_compile(tmp_path):
     cache = {"NUMBA_CACHE_DIR": str(tmp_path)}
     python("from svmlib.cli import fill_cache; fill_cache()", **cache)
@@ -215,6 +218,7 @@ print(len(compilations.buffer))"""
     assert python(lesson, **cache) == ["True", "True", "0"]
 
 
+@pytest.mark.slow
 def test_it_works_where_no_cache_can_be_written(tmp_path):
     """Files stand where the cache's folders would go, which stops even root."""
     junk = shutil.ignore_patterns("__pycache__")
@@ -230,6 +234,7 @@ def test_it_works_where_no_cache_can_be_written(tmp_path):
     assert not any(tmp_path.rglob("*.nbi"))
 
 
+@pytest.mark.slow
 def test_it_works_without_numba():
     code = "import sys; sys.modules['numba'] = None" + FIT + "fit(6000)"
     code += "; svmlib.LinearSVC(solver='cd').fit(*datasets.clouds(1000))"

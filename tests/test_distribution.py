@@ -15,6 +15,8 @@ from tests.helpers import ROOT
 from tools.class_maker import solved
 from tools.lab import server
 
+pytestmark = pytest.mark.slow
+
 COURSE = {
     path.relative_to(ROOT / "notebooks").as_posix()
     for pattern in ("[0-9][0-9]_*.ipynb", "playground.ipynb", "assignments/*.ipynb")

@@ -52,6 +52,7 @@ def unlucky(tmp_path_factory):
     return root / "out", rows
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("student", "total", "reason"),
     [
@@ -230,6 +231,7 @@ def test_no_cell_starts_once_the_run_has_been_stopped(tmp_path, monkeypatch):
     assert not trace.exists()
 
 
+@pytest.mark.slow
 def test_trouble_inside_a_test_fails_that_test_alone(assignment, tmp_path):
     bodies = {
         "crash": "import os; os._exit(1)",
@@ -248,6 +250,7 @@ def test_trouble_inside_a_test_fails_that_test_alone(assignment, tmp_path):
     assert totals == dict.fromkeys(bodies, ("0", "3")) | {"warn": ("2", "3")}
 
 
+@pytest.mark.slow
 def test_feedback_hides_hidden_tests_and_keeps_text_as_text(assignment, tmp_path):
     notebook, out = solved(assignment), tmp_path / "out"
     cell(notebook, "q2").source = "def power_2(x):\n    print(x)\n    return 1"
@@ -298,6 +301,7 @@ def test_a_written_answer_in_a_new_cell_is_not_lost(assignment, placeholder):
     assert notes == ["answered in a new cell: why"]
 
 
+@pytest.mark.slow
 def test_a_function_below_a_failed_import_counts_and_so_does_ones_own_copy(
     assignment, tmp_path
 ):
@@ -313,6 +317,7 @@ def test_a_function_below_a_failed_import_counts_and_so_does_ones_own_copy(
     )
 
 
+@pytest.mark.slow
 def test_a_teachers_marks_and_edits_survive_every_later_run(assignment, tmp_path):
     source, out, notebook = tmp_path / "class", tmp_path / "out", solved(assignment)
     hand_in(source, "a", notebook)
@@ -350,6 +355,7 @@ def is_alive(process):
     return False
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("how", ["interrupt", "kill"])
 def test_an_interrupted_run_resumes(assignment, tmp_path, how):
     source, out, log, gate = (tmp_path / n for n in ("class", "out", "log", "gate"))
@@ -386,6 +392,7 @@ def test_an_interrupted_run_resumes(assignment, tmp_path, how):
     assert log.read_text() == "abbc"
 
 
+@pytest.mark.slow
 def test_a_zip_cannot_write_outside_its_folder(assignment, tmp_path, monkeypatch):
     monkeypatch.setattr(submissions, "MOST_BYTES", 100_000)
     (tmp_path / "deep").mkdir()
@@ -423,6 +430,7 @@ def test_students_are_found_in_folders_wrappers_and_their_own_zips(tmp_path):
     assert found[-1].read() == b"inner"
 
 
+@pytest.mark.slow
 def test_a_mistaken_command_says_what_to_do(assignment, tmp_path, capsys):
     source, out = tmp_path / "class", tmp_path / "out"
 

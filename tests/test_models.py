@@ -360,6 +360,7 @@ def test_a_tube_that_holds_everything_needs_no_support_vector():
     assert_allclose(model.predict(column(7)), 3)
 
 
+@pytest.mark.slow
 @every_model
 @given(seeds, st.integers(-8, 8), st.integers(-8, 8))
 def test_a_degenerate_problem_is_certified_or_warns(kind, seed, scale, power):

@@ -89,6 +89,7 @@ def test_it_says_near_the_top_what_to_install(path):
     assert any(text.endswith(install_note()) for text in sources(path, "markdown")[:6])
 
 
+@pytest.mark.slow
 @over(CHAPTERS)
 def test_a_chapter_exports_as_slides_without_its_answers(path):
     cells = nbformat.read(path, 4).cells

@@ -94,6 +94,7 @@ def ascent(X, steps, **options):
     return [*(alpha * y) @ X, alpha @ y]
 
 
+@pytest.mark.slow
 def test_gradient_ascent_regularises_the_bias_and_is_slow():
     optimum = np.array([-40, -60, 143]) / 43
     assert np.abs(ascent(X, 100_000) - optimum).max() > 1e-2
@@ -103,6 +104,7 @@ def test_gradient_ascent_regularises_the_bias_and_is_slow():
     assert model.certificate_.dual == pytest.approx(optimum @ optimum / 2, rel=1e-4)
 
 
+@pytest.mark.slow
 def test_gradient_ascent_with_a_larger_penalty():
     assert_allclose(ascent(X, 900_000, penalty=10), [-1.161, -1.032, 0.362], atol=1e-3)
 

@@ -69,6 +69,7 @@ def test_only_an_untouched_copy_is_replaced(tmp_path, capsys):
     assert "student's copy" in capsys.readouterr().err
 
 
+@pytest.mark.slow
 def test_data_goes_with_the_code_that_names_it(tmp_path):
     assignment = make_assignment(tmp_path / "own")
     for name in ("shown.txt", "hidden.txt", "unrelated.txt"):
@@ -103,6 +104,7 @@ def test_the_courses_copies_are_what_release_writes(tmp_path, monkeypatch):
         ), "run: svmlib release --out notebooks/assignments"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("path", OURS, ids=lambda path: path.stem)
 def test_the_solution_earns_every_mark_and_the_handout_none(path, tmp_path):
     assignment = Assignment(path)

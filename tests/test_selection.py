@@ -45,6 +45,7 @@ def test_sharing_work_changes_no_score():
     assert_allclose(shared.scores.ravel(), alone.cv_results_["mean_test_score"])
 
 
+@pytest.mark.slow
 def test_threads_and_a_dask_cluster_give_the_same_scores():
     distributed = pytest.importorskip("distributed")
     arguments = *datasets.moons(800), PRICES, GAMMAS

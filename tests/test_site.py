@@ -11,6 +11,8 @@ from playwright.sync_api import expect
 
 from tests.helpers import NOTEBOOKS, ROOT
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
