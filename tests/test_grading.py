@@ -93,6 +93,7 @@ def test_each_mishap_gets_a_reason_and_keeps_its_other_marks(
     assert f"{total} of 10" in page and "4321" not in page and len(page) < 10_000
 
 
+@pytest.mark.slow
 def test_every_file_has_a_row_and_the_summary_adds_them_up(unlucky):
     out, _ = unlucky
     assert len(read_csv(out / "gradebook.csv")) == 26
