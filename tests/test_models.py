@@ -119,6 +119,15 @@ def test_sgd_comes_close_and_claims_no_proof(loss, wrap):
     assert proof.dual is proof.gap is proof.kkt_violation is proof.converged is None
 
 
+@pytest.mark.parametrize(("C", "excess"), [(1, 0.005), (100, 0.5)])
+def test_sgd_on_unscaled_features_does_not_stall_in_silence(C, excess):
+    iris = datasets.versicolor_virginica()
+    optimum = LinearSVC(C=C, loss="hinge").fit(*iris).certificate_.dual
+    with pytest.warns(ConvergenceWarning, match="scale X"):
+        rough = LinearSVC(C=C, loss="hinge", solver="sgd", random_state=0).fit(*iris)
+    assert rough.certificate_.primal < (1 + excess) * optimum
+
+
 @pytest.mark.parametrize("solver", ["cd", "sgd"])
 def test_the_compiled_loops_and_the_numpy_ones_agree(solver, monkeypatch):
     data = datasets.clouds(1200, features=4)
