@@ -125,7 +125,14 @@ def _tell_of_corrections(folder: Path, bring_them: bool) -> None:
             print("No chapter needs an update.")
     elif bring_them:
         for path in outdated:
-            print(f"Updated {path.name} (cells of yours kept: {update(path)}).")
+            kept, as_text = update(path)
+            yours = f" (cells of yours kept: {kept})" if kept else ""
+            print(f"Updated {path.name}{yours}.")
+            if as_text:
+                print(
+                    f"  We corrected {as_text} of those too. Yours is now text below "
+                    'ours: search for "Your version of it".'
+                )
         print(f"The notebooks as you left them are in {folder.resolve() / EARLIER}.")
     else:
         names = ", ".join(path.stem for path in outdated)

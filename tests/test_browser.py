@@ -24,6 +24,16 @@ def test_running_a_cell_again_leaks_nothing_and_copies_are_independent(lab):
     notebook.close()
 
 
+def test_a_number_that_cannot_be_set_by_typing_cannot_be_typed_over(lab):
+    notebook = lab.run("from svmlib import widgets\nwidgets.random_features()")
+    expect(notebook.page.locator(".svm-readout")).to_contain_text("test error")
+    number = notebook.explorers.first.locator(".widget-readout")
+    number.click(force=True)
+    notebook.page.keyboard.type("00")
+    expect(number).to_have_text("8")
+    notebook.close()
+
+
 def test_an_error_in_a_callback_is_shown_as_text_and_the_explorer_lives_on(lab):
     notebook = lab.run(
         "import ipywidgets\nfrom svmlib import plots, widgets\n"

@@ -117,3 +117,8 @@ def test_the_three_differ_with_the_sites_settings(lab, tmp_path):
     page.goto((tmp_path / "html" / "index.html").as_uri())
     assert shapes(page) == SHAPES
     assert_text_stayed_text(page)
+
+
+def test_an_edit_that_misses_the_planted_mistake_is_not_called_no_attempt():
+    verdict = check("8.1", lambda a, H, eta, C: a.clip(0, C) + eta * (1 - H @ a))
+    assert not verdict and repr(verdict).startswith("Exercise 8.1. Still to mend.")

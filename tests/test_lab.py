@@ -61,7 +61,8 @@ def test_an_old_folder_is_told_and_is_changed_only_when_asked(old, capsys):
     assert "--update" in told and all(path.stem in told for path in NOTEBOOKS)
     assert snapshot(old) == before
 
-    assert start(old, capsys, "--update").count("yours kept: 0") == len(NOTEBOOKS)
+    told = start(old, capsys, "--update")
+    assert told.count("Updated") == len(NOTEBOOKS) and "yours" not in told
     for path in NOTEBOOKS:
         assert nbformat.read(old / path.name, 4).cells == nbformat.read(path, 4).cells
         assert (old / "before-update" / path.name).read_bytes() == before[
@@ -108,6 +109,19 @@ def test_answers_notes_and_experiments_move_to_the_corrected_chapter(
     if saved_by == "JupyterLab":
         kept.remove(cell(ours, "04-006"))
     assert theirs == kept
+
+
+def test_added_code_keeps_its_imports_and_an_edit_set_aside_is_announced(old, capsys):
+    path = old / "08_solvers.ipynb"
+    mine = nbformat.read(path, 4)
+    mine.cells[1].source += "  # mine"
+    mine.cells[2:2] = [new_code_cell("half = np.pi / 2"), new_code_cell("np.e, SVC")]
+    nbformat.write(mine, path)
+    told = start(old, capsys, "--update")
+    assert "(cells of yours kept: 3).\n  We corrected 1 of those too" in told
+    assert texts(path)[3:6] == [
+        *(f"{editions.MOVED}\nimport numpy as np", "half = np.pi / 2", "np.e, SVC")
+    ]
 
 
 def chapter(**sources):

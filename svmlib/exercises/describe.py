@@ -47,9 +47,10 @@ def brief(value: Any, digits: int = 4) -> str:
 
 def wrong_form(given: Any, expected: Any) -> str:
     """Why one result cannot even be compared with the right one, or ""."""
+    in_pieces = isinstance(given, tuple | list)
     given, expected = as_numbers(given), as_numbers(expected)
     if given is None:
-        joining = " `np.append` joins arrays." if expected.ndim == 1 else ""
+        joining = " `np.append` joins arrays." * (in_pieces and expected.ndim == 1)
         return f"Return one {'array' if expected.ndim else 'value'}.{joining}"
     if given.shape != expected.shape and not (given.size == 1 and expected.ndim == 0):
         wanted = f"have shape {expected.shape}" if expected.ndim else "be one number"

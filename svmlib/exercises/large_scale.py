@@ -84,6 +84,12 @@ EXERCISES = [
             lambda alpha, w, x, y, C: (
                 alpha + (1 - y * (w @ x) - alpha / (2 * C)) / (x @ x + 1 / (2 * C))
             ): "α cannot go below 0.",
+            lambda alpha, w, x, y, C: max(
+                0, alpha + (1 - y * (w @ x)) / (x @ x + 1 / (2 * C))
+            ): "The curvature is right. The new term changes the slope too.",
+            lambda alpha, w, x, y, C: max(
+                0, alpha + (1 - y * (w @ x) - alpha / (2 * C)) / (x @ x)
+            ): "The slope is right. The new term changes the curvature too.",
             lambda alpha, w, x, y, C: min(C, best_alpha(alpha, w, x, y, C)): (
                 "The squared hinge has no ceiling."
             ),

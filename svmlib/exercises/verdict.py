@@ -38,13 +38,19 @@ class Verdict:
     def __bool__(self) -> bool:
         return self.passed
 
+    @property
+    def _heading(self) -> str:
+        # An edit that misses a planted mistake looks to us like no edit at all.
+        if self.status == "untouched" and getattr(self.exercise, "planted", None):
+            return "Still to mend"
+        return HEADINGS[self.status]
+
     def __repr__(self) -> str:
         mark = "" if self.status == "untouched" else MARKS[self.status]
-        heading = HEADINGS[self.status]
-        return f"{mark} Exercise {self.number}. {heading}. {self.message}".strip()
+        return f"{mark} Exercise {self.number}. {self._heading}. {self.message}".strip()
 
     def _repr_markdown_(self) -> str:
-        title = f"{MARKS[self.status]} Exercise {self.number}: {HEADINGS[self.status]}."
+        title = f"{MARKS[self.status]} Exercise {self.number}: {self._heading}."
         if self.status == "right":
             parts = [f'<div style="{FRAME}"><b>{title}</b></div>', self.message]
         elif self.status == "wrong":

@@ -4,9 +4,11 @@ Each chapter records its *edition* in its metadata: a short digest of every cell
 wrote it. A cell whose digest is not there is the learner's work.
 """
 
+import ast
 import hashlib
 import json
 import re
+from contextlib import suppress
 from copy import deepcopy
 from pathlib import Path
 from uuid import uuid4
@@ -18,12 +20,12 @@ from svmlib.exercises.kinds import verbatim
 
 EXERCISE = re.compile(r"""check\(\s*["'](\d+\.\d+)["']""")
 YOUR_VERSION = "*The cell above has been corrected. Your version of it was:*"
+MOVED = "# For your next cell: the chapter no longer imports these above it."
 
 
 def digest(cell: NotebookNode) -> str:
-    return hashlib.sha256(cell.source.strip().encode("utf-8", "replace")).hexdigest()[
-        :8
-    ]
+    content = cell.source.strip().encode("utf-8", "replace")
+    return hashlib.sha256(content).hexdigest()[:8]
 
 
 def stamp(chapter: NotebookNode) -> None:
@@ -52,7 +54,7 @@ def merged(mine: NotebookNode, began_as: list[str], new: NotebookNode) -> Notebo
     result.metadata.pop("widgets", None)
     groups = [[cell] for cell in result.cells]  # each of ours, and what follows it
     unclaimed, place = dict(enumerate(new.cells)), 0
-    for cell in deepcopy(mine.cells):
+    for k, cell in enumerate(deepcopy(mine.cells)):
         match = _counterpart(cell, unclaimed)
         if match is not None:
             place, ours = match, unclaimed.pop(match)
@@ -60,7 +62,8 @@ def merged(mine: NotebookNode, began_as: list[str], new: NotebookNode) -> Notebo
             continue
         if match is None:
             cell.id = uuid4().hex[:8]  # it may have had none, or one that is taken
-            groups[place].append(cell)
+            above = [each for group in groups[: place + 1] for each in group]
+            groups[place] += [*_lost_imports(cell, mine.cells[:k], above), cell]
         elif digest(ours) in began_as or _exercise(ours):
             cell.id, groups[place][0] = ours.id, cell
         elif digest(ours) != digest(cell):
@@ -80,6 +83,31 @@ def _counterpart(cell: NotebookNode, ours: dict[int, NotebookNode]) -> int | Non
             if key(cell) and key(cell) == key(other):
                 return place
     return None
+
+
+def _lost_imports(cell: NotebookNode, was_above: list, is_above: list) -> list:
+    """A cell of the imports that the learner's code could rely on, if it now cannot."""
+    had, has = _imports(was_above), _imports(is_above)
+    used = re.findall(r"\w+", cell.source) if cell.cell_type == "code" else []
+    lost = {had[name] for name in used if name in had and name not in has}
+    source = "\n".join([MOVED, *sorted(lost)])
+    return [nbformat.v4.new_code_cell(source)] if lost else []
+
+
+def _imports(cells: list) -> dict[str, str]:
+    """The statement that imports each name."""
+    found = {}
+    for cell in (cell for cell in cells if cell.cell_type == "code"):
+        with suppress(SyntaxError, ValueError):  # a magic, or unfinished work
+            for line in ast.parse(cell.source).body:
+                if isinstance(line, ast.Import | ast.ImportFrom):
+                    names = (a.asname or a.name.partition(".")[0] for a in line.names)
+                    found |= dict.fromkeys(names, ast.unparse(line))
+    return found
+
+
+def count_set_aside(notebook: NotebookNode) -> int:
+    return sum(cell.source.startswith(YOUR_VERSION) for cell in notebook.cells)
 
 
 def _set_aside(cell: NotebookNode) -> NotebookNode:

@@ -45,8 +45,11 @@ def survey(folder: Path) -> tuple[list[Path], list[Path]]:
     return outdated, unknown
 
 
-def update(path: Path) -> int:
-    """Bring one chapter up to date. Returns how many of its cells are the learner's."""
+def update(path: Path) -> tuple[int, int]:
+    """Bring one chapter up to date.
+
+    Returns how many of its cells are the learner's, and how many of those are now text.
+    """
     mine = _read(path)
     began_as = editions.edition(mine, path.name)
     result = editions.merged(mine, began_as, _read(COURSE / path.name))
@@ -54,7 +57,8 @@ def update(path: Path) -> int:
     (path.parent / EARLIER).mkdir(exist_ok=True)
     write_new(path.parent / EARLIER / path.name, path.read_bytes())
     write_whole(path, content)
-    return sum(editions.is_work(cell, began_as) for cell in mine.cells)
+    kept = sum(editions.is_work(cell, began_as) for cell in mine.cells)
+    return kept, editions.count_set_aside(result) - editions.count_set_aside(mine)
 
 
 def _read(path: Path) -> NotebookNode:

@@ -40,7 +40,12 @@ def log_axis(limits: Limits, label: str = "") -> Axis:
     powers = range(int(np.ceil(limits[0])), int(np.floor(limits[1])) + 1)
     if len(powers) < 2:
         values = linear_axis((10 ** limits[0], 10 ** limits[1]), most=9).ticks
-        return Axis(limits, label, [(np.log10(v), name) for v, name in values])
+        ticks = [(np.log10(v), name) for v, name in values]
+        spaced = ticks[:1]  # even steps crowd together at the high end
+        for tick in ticks[1:]:
+            if tick[0] - spaced[-1][0] > (limits[1] - limits[0]) / 9:
+                spaced.append(tick)
+        return Axis(limits, label, spaced)
     powers = powers[:: 1 + len(powers) // 9]
     plain = max(map(abs, powers)) <= 3
     names = [

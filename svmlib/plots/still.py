@@ -1,5 +1,6 @@
 """Draws a `Figure` with matplotlib, on white so that it reads in any theme."""
 
+import re
 from io import BytesIO
 from textwrap import fill
 from typing import Any
@@ -164,7 +165,8 @@ def _draw_footer(
     values = [f"{k}: {v}".replace(" ", "\xa0") for k, v in figure.readout.items()]
     lines = [fill(t, width // 7) for t in ("   │   ".join(values), figure.note) if t]
     if lines:
-        drawing.text(0.5, -used / height, "\n".join(lines), ha="center", va="top")
+        text = re.sub(r" *│\n|\n│ *", "\n", "\n".join(lines))  # no bar at a line's end
+        drawing.text(0.5, -used / height, text, ha="center", va="top")
 
 
 def _marker_size(shape: str, size: Any) -> np.ndarray:

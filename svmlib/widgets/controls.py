@@ -100,9 +100,7 @@ class Stepper(ipw.HBox):
     ) -> None:
         if names:
             options = list(zip(names, range(last + 1), strict=True))
-            self.slider = ipw.SelectionSlider(
-                options=options, value=value, **_look(label)
-            )
+            self.slider = _selection_slider(label, value, options)
         else:
             self.slider = whole_slider(label, value, 0, last)
         self.play = ipw.Play(
@@ -131,5 +129,9 @@ class Stepper(ipw.HBox):
 
 
 def listed_slider(label: str, value: float, values: Sequence[float]) -> Any:
-    options = [(f"{option:g}", option) for option in values]
-    return ipw.SelectionSlider(options=options, value=value, **_look(label))
+    return _selection_slider(label, value, [(f"{v:g}", v) for v in values])
+
+
+def _selection_slider(label: str, value: float, options: Sequence[tuple]) -> Any:
+    made = ipw.SelectionSlider(options=options, value=value, **_look(label))
+    return made.add_class("svm-listed")

@@ -130,12 +130,9 @@ def score_a_sentence(words: Any = None, model: Any = None) -> Explorer:
         label = "← before 1900      wⱼxⱼ      after 1945 →"
         figure = bars(vocabulary[x.indices[shown]], pushes[shown], label)
         figure.height, score = 330, pushes.sum() + b
-        figure.readout = {
-            "all the words": f"{pushes.sum():+.2f}",
-            "bias": f"{b:+.2f}",
-            "score": f"{score:+.2f}",
-            "verdict": "after 1945" if score > 0 else "before 1900",
-        }
+        sums = {"all the words": pushes.sum(), "bias": b, "score": score}
+        figure.readout = {k: f"{v:+.2f}".replace("-", "−") for k, v in sums.items()}
+        figure.readout["verdict"] = "after 1945" if score > 0 else "before 1900"
         figure.note = _left_out(words, sentence, x.nnz)
         return figure.described("Each word's push towards one era or the other.")
 
