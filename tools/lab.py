@@ -189,7 +189,11 @@ def server(scratch: Path, *command: str) -> Iterator[tuple[str, str]]:
         yield info["url"], info["token"]
     finally:
         process.terminate()
-        process.wait()
+        try:
+            process.wait(timeout=30)
+        except subprocess.TimeoutExpired:  # on a busy machine it can fail to leave
+            process.kill()
+            process.wait()
 
 
 class PlaygroundPage:
