@@ -13,6 +13,7 @@ from tests.chapters import run_cells
 from tests.helpers import NOTEBOOKS
 
 COVERED = {"explorers": set(), "stills": set(), "folds": set()}
+QUICK_CHAPTERS = range(6)  # the later ones take five seconds or more to run
 
 
 def draws(name, *settings):
@@ -29,17 +30,22 @@ def draws(name, *settings):
 def shows(cell_id):
     """Give the test `still`: that cell's figure, with the chapter's variables."""
     COVERED["stills"].add(cell_id)
-    return pytest.mark.parametrize("still", [cell_id], indirect=True)
+    case = pytest.param(cell_id, marks=_speed(cell_id))
+    return pytest.mark.parametrize("still", [case], indirect=True)
 
 
 def follows(cell_id):
     """Give the test a `reader` of that "What you saw": in Python, then in a browser."""
     COVERED["folds"].add(cell_id)
     cases = [
-        pytest.param((cell_id, "python"), id="python"),
+        pytest.param((cell_id, "python"), id="python", marks=_speed(cell_id)),
         pytest.param((cell_id, "browser"), id="browser", marks=pytest.mark.slow),
     ]
     return pytest.mark.parametrize("reader", cases, indirect=True)
+
+
+def _speed(cell_id):
+    return () if int(cell_id[:2]) in QUICK_CHAPTERS else pytest.mark.slow
 
 
 def values(explorer):
