@@ -96,7 +96,7 @@ def _lost_imports(cell: NotebookNode, was_above: list, is_above: list) -> list:
 
 def _imports(cells: list) -> dict[str, str]:
     """The statement that imports each name."""
-    found = {}
+    found: dict[str, str] = {}
     for cell in (cell for cell in cells if cell.cell_type == "code"):
         with suppress(SyntaxError, ValueError):  # a magic, or unfinished work
             for line in ast.parse(cell.source).body:
