@@ -21,6 +21,8 @@ from sklearn.preprocessing import OneHotEncoder
 from sklearn.svm import SVC, SVR, OneClassSVM
 from sklearn.utils.class_weight import compute_class_weight
 
+from tests.course.separable import separable
+
 PAGE = (Path(__file__).parents[1] / "docs" / "exam.md").read_text(encoding="utf-8")
 QUESTIONS = dict(enumerate(re.split(r"^### Question \d+\n", PAGE, flags=re.M)[1:], 1))
 HARD = 1e8
@@ -35,12 +37,6 @@ def multipliers(model, n):
     alpha = np.zeros(n)
     alpha[model.support_] = np.abs(model.dual_coef_[0])
     return alpha
-
-
-def separable(X, y):
-    walls = np.array(y)[:, None] * np.column_stack([X, np.ones(len(y))])
-    nothing = np.zeros(walls.shape[1])
-    return linprog(nothing, -walls, -np.ones(len(y)), bounds=(None, None)).success
 
 
 def least(objective, start, walls=None, bounds=None):

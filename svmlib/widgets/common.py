@@ -10,6 +10,7 @@ from svmlib._arrays import Array
 from svmlib.datasets import Dataset
 from svmlib.models import SVC
 from svmlib.plots import style
+from svmlib.plots.axes import number
 from svmlib.plots.charts import percent
 from svmlib.plots.figure import Dots, Figure, Mark, Panel
 from svmlib.plots.plane import draw_model, plane
@@ -60,6 +61,10 @@ def grid_size(panel: Panel, model: Any) -> int:
         return GRID_POINTS
     islands = np.ptp(panel.x.limits) * np.ptp(panel.y.limits) * model.gamma_
     return int(np.clip(16 * islands, GRID_POINTS, 5 * GRID_POINTS))
+
+
+def vector_text(w: Array) -> str:
+    return f"({number(w[0])}, {number(w[1])})"
 
 
 def vitals(model: SVC, train: Dataset, test: Dataset | None = None) -> dict[str, str]:

@@ -15,6 +15,7 @@ from svmlib.plots.figure import Area, Axis, Dots, Figure, Line, Panel, Text
 from svmlib.plots.plane import class_dots, plane, rings, straight
 from svmlib.problem import DualProblem
 from svmlib.solvers import solve
+from svmlib.widgets.common import vector_text
 from svmlib.widgets.controls import log_slider, slider
 from svmlib.widgets.explorer import Explorer
 
@@ -76,8 +77,8 @@ def close_the_gap() -> Explorer:
         left.marks += [Text(x + 0.17 * s, name) for x, s, name in zip(X, y, "ABC")]
         readout = {
             "α of A": number(alpha[0]),
-            "w from α": _pair(w),
-            "rescaled w": _pair(rescaled) if b else "none",
+            "w from α": vector_text(w),
+            "rescaled w": vector_text(rescaled) if b else "none",
             "dual": number(proof.dual, 4),
             "primal": number(proof.primal, 4),
         }
@@ -90,10 +91,6 @@ def close_the_gap() -> Explorer:
         alpha_b=slider("α of B", 0.3, 0, 1.5, 0.05),
         alpha_c=slider("α of C", 0.3, 0, 4, 0.05),
     )
-
-
-def _pair(w: Array) -> str:
-    return f"({number(w[0])}, {number(w[1])})"
 
 
 def _bounds(dual: float, primal: float) -> Panel:

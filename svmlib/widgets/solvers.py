@@ -20,7 +20,7 @@ from svmlib.plots.plane import arrows, class_dots, plane, rings, straight
 from svmlib.problem import DualProblem
 from svmlib.solvers import gradient_steps, smo_steps
 from svmlib.variants import PenalisedProblem
-from svmlib.widgets.common import model_panel
+from svmlib.widgets.common import model_panel, vector_text
 from svmlib.widgets.controls import Stepper, log_slider
 from svmlib.widgets.explorer import Explorer
 
@@ -65,13 +65,13 @@ def climb_the_dual() -> Explorer:
                 *class_dots(data),
                 rings(X[alpha > 0], 11),
             ]
-            readout |= {"yᵀα": number(alpha @ y), "w": _pair(w)}
+            readout |= {"yᵀα": number(alpha @ y), "w": vector_text(w)}
             note = "η is past 2/L, so nothing is promised." if eta > limit else ""
         else:
             left.marks += class_dots(data)
             readout |= dict.fromkeys(["yᵀα", "w"], "blown up")
             note = "Each step overshoots by more than the last: it has diverged."
-        readout["true w"] = _pair(exact.coef_[0])
+        readout["true w"] = vector_text(exact.coef_[0])
         right = _violation_panel(violations[: frame + 1])
         alt = "The line that gradient ascent has reached, and its KKT violation."
         return Figure([left, right], alt, readout, note, height=320)
@@ -135,10 +135,6 @@ def step_through_smo() -> Explorer:
 
     stepper = Stepper("step", 1, 100, 500)
     return Explorer(draw, step=stepper, C=log_slider("C", 3, 0.1, 10))
-
-
-def _pair(w: Array) -> str:
-    return f"({number(w[0])}, {number(w[1])})"
 
 
 def _violation_panel(violations: list[float]) -> Panel:
