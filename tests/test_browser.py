@@ -1,6 +1,7 @@
 """Widgets in a real JupyterLab. `tests/course/` reads the chapters in one."""
 
 import pandas as pd
+import pytest
 from playwright.sync_api import expect
 
 from svmlib import datasets
@@ -21,6 +22,28 @@ def test_running_a_cell_again_leaks_nothing_and_copies_are_independent(lab):
     notebook.await_change(first, before)
     assert notebook.pixels(second) == untouched
     assert notebook.errors == []
+    notebook.close()
+
+
+@pytest.mark.parametrize("change", ["ink", "frame"])
+def test_a_picture_catches_up_with_what_changed_while_it_was_hidden(lab, change):
+    notebook = lab.run("from svmlib import widgets\nshown = widgets.first_svm()\nshown")
+    page, explorer = notebook.page, notebook.explorers.first
+    expect(explorer.locator(".svm-readout")).to_contain_text("test error")
+    before = notebook.pixels(explorer)
+    # JupyterLab hides the page as it changes theme, too briefly for a ResizeObserver
+    # to report. Nor does one report on skipped content, which holds that moment open.
+    unnoticed = page.add_style_tag(
+        content=".jp-OutputArea { content-visibility: hidden }"
+        ".svm-canvas { display: none }"
+    )
+    if change == "ink":
+        page.add_style_tag(content=".svm-explorer .svm-canvas { color: red }")
+    else:
+        notebook.python("setattr(shown.controls['C'], 'value', 100)")
+    page.wait_for_timeout(1000)  # for the attempt to paint
+    unnoticed.evaluate("(style) => style.remove()")
+    notebook.await_change(explorer, before)
     notebook.close()
 
 

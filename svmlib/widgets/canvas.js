@@ -33,8 +33,8 @@ function render({ model, el }) {
     message.textContent = model.get("message");
     root.classList.toggle("svm-stale", Boolean(model.get("message")));
     paintedWidth = stage.clientWidth;
-    if (!frame.panels || !paintedWidth) return;
     paintedInk = getComputedStyle(root).color;
+    if (!frame.panels || !paintedWidth) return;
     const theme = { ink: paintedInk, muted: "#8a8a8a" };
     picture.boxes = paintFrame(picture, frame, paintedWidth, theme);
     picture.setAttribute("aria-label", frame.alt);
@@ -84,15 +84,16 @@ function render({ model, el }) {
     paint();
   }
 
-  const sizeWatcher = new ResizeObserver(() => {
-    if (stage.clientWidth !== paintedWidth) requestAnimationFrame(schedule);
-  });
-  sizeWatcher.observe(stage);
+  function catchUp() {
+    const resized = stage.clientWidth !== paintedWidth;
+    if (resized || getComputedStyle(root).color !== paintedInk) requestAnimationFrame(schedule);
+  }
 
-  // No event says that a new theme's colours have arrived, so keep an eye on the ink.
-  const themeWatcher = setInterval(() => {
-    if (paintedWidth && getComputedStyle(root).color !== paintedInk) schedule();
-  }, 250);
+  const sizeWatcher = new ResizeObserver(catchUp);
+  sizeWatcher.observe(stage);
+  // No event says that a new theme's colours have arrived, nor that the page is back
+  // after JupyterLab hid it for a moment to change them. So look now and then too.
+  const themeWatcher = setInterval(catchUp, 250);
   model.on("change:frame", schedule);
   model.on("change:message", schedule);
   model.on("change:tip", placeTip);
