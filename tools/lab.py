@@ -3,8 +3,10 @@
 import ast
 import json
 import os
+import re
 import secrets
 import shutil
+import socket
 import subprocess
 import sys
 import tempfile
@@ -167,6 +169,8 @@ def server(scratch: Path, *command: str) -> Iterator[tuple[str, str]]:
         "--no-browser",
         "--allow-root",
         "--ip=127.0.0.1",
+        # Two servers that start together would both find the usual port free.
+        f"--port={20_000 + secrets.randbelow(10_000)}",
         "--expose-app-in-browser",
     ]
     options.append("--LabApp.extension_manager=readonly")  # or it would go online
@@ -181,12 +185,11 @@ def server(scratch: Path, *command: str) -> Iterator[tuple[str, str]]:
         )
     try:
         deadline = time.monotonic() + PATIENCE / 1000
-        while "is running at" not in log.read_text():
+        while not (address := listening_at(log.read_text())):
             if process.poll() is not None or time.monotonic() > deadline:
                 raise RuntimeError(f"JupyterLab did not start:\n{log.read_text()}")
             time.sleep(0.2)
-        info = json.loads(next(scratch.glob("runtime/jpserver-*.json")).read_text())
-        yield info["url"], info["token"]
+        yield address
     finally:
         process.terminate()
         try:
@@ -194,6 +197,17 @@ def server(scratch: Path, *command: str) -> Iterator[tuple[str, str]]:
         except subprocess.TimeoutExpired:  # on a busy machine it can fail to leave
             process.kill()
             process.wait()
+
+
+def listening_at(log: str) -> tuple[str, str] | None:
+    """The address and token in a server's log, which it prints before it listens."""
+    announced = re.search(r"http://127\.0\.0\.1:(\d+)/\S*token=(\w+)\s", log)
+    if announced is None:
+        return None
+    port, token = announced.groups()
+    with socket.socket() as probe:
+        refused = probe.connect_ex(("127.0.0.1", int(port)))
+    return None if refused else (f"http://127.0.0.1:{port}/", token)
 
 
 class PlaygroundPage:
