@@ -17,6 +17,7 @@ settings.register_profile(
     max_examples=150,
     suppress_health_check=[HealthCheck.too_slow],
 )
+settings.register_profile("brief", settings.get_profile("seeded"), max_examples=25)
 settings.load_profile("seeded")
 
 
@@ -39,13 +40,13 @@ def pytest_collection_modifyitems(config, items):
 
 def pytest_sessionstart(session):
     """Test what users run once set-up is done: the compiled loops, where they exist."""
-    from svmlib import _jit
+    from svmlib import _speed
 
-    _jit.load()
+    _speed.compile_now()
 
 
 if not find_spec("numba"):
-    collect_ignore = ["svmlib/_kernel_loops.py", "svmlib/solvers/compiled_smo.py"]
+    collect_ignore = ["svmlib/_fast/kernel_loops.py", "svmlib/_fast/smo_loops.py"]
 
 
 @pytest.hookimpl(wrapper=True)

@@ -16,7 +16,7 @@ from sklearn.metrics.pairwise import pairwise_kernels
 from sklearn.model_selection import GridSearchCV
 
 from benchmarks.workloads import Workload
-from svmlib import _jit, datasets
+from svmlib import _speed, datasets
 from svmlib.selection import grid_search
 
 MODULES = {
@@ -42,7 +42,7 @@ def _prepare(library: str, work: Workload) -> None:
     kind = getattr(import_module(MODULES[library]), work.model)
     state.update(library=library, work=work, kind=kind)
     if library == "svmlib":
-        _jit.load()
+        _speed.compile_now()
     kind().fit(*datasets.clouds(1500))  # loads every library that a fit needs
     if work.model == "LinearSVC":
         kind().fit(work.X[:1000], work.y[:1000])

@@ -21,23 +21,26 @@ X, y = datasets.moons({n})
 play.set_points(X, y)
 """
 EXPLORER = """
-from svmlib import SVC, plots
-from svmlib.widgets.common import model_panel, vitals
-from svmlib.widgets.controls import log_slider
+from svmlib import plots
+from svmlib.kernels import Kernel
+from svmlib.scenes import Scene
+from svmlib.scenes.common import classify, model_panel, vitals
+from svmlib.scenes.controls import LogSlider
+from svmlib.widgets.host import Host
 data = datasets.Dataset(X, y)
 
 def draw(gamma):
-    model = SVC(C=3.16, gamma=gamma).fit(X, y)
-    return plots.Figure([model_panel(data, model)], "moons", vitals(model, data))
+    f = classify(data, 3.16, Kernel("rbf", gamma))
+    return plots.Figure([model_panel(data, f)], "moons", vitals(f, data))
 
-widgets.Explorer(draw, gamma=log_slider("γ", 1, 1e-3, 1e3))
+Host(Scene(draw, gamma=LogSlider("γ", 1, 1e-3, 1e3)))
 """
 # What Jupyter's messages and the screen's refresh cost by themselves.
 FLOOR = """
 def upright(gamma):
     return plots.curves([gamma] * 2 + [0, 2], {"": [0, 1, None, None]}, "x", "y")
 
-widgets.Explorer(upright, gamma=log_slider("γ", 1, 1e-3, 1e3))
+Host(Scene(upright, gamma=LogSlider("γ", 1, 1e-3, 1e3)))
 """
 PEER = """
 import matplotlib.pyplot as plt, numpy as np, sklearn.svm

@@ -9,7 +9,7 @@ import sklearn.svm
 from sklearn.multiclass import OneVsRestClassifier
 from sklearn.preprocessing import MinMaxScaler
 
-from svmlib import SVC, _jit, datasets
+from svmlib import SVC, _speed, datasets
 
 RUNS = [  # data, training rows, strategy, and Hsu and Lin's (2002) tuned C and gamma
     ("satimage", 4435, "ovo", 16, 1),
@@ -20,7 +20,7 @@ RUNS = [  # data, training rows, strategy, and Hsu and Lin's (2002) tuned C and 
 
 
 def main() -> None:
-    _jit.load()
+    _speed.compile_now()
     print("| Data | Strategy | C | γ | Accuracy | Peer's | Support vectors | Speed |")
     print("|---|---|---|---|---|---|---|---|")
     for name, n, strategy, C, gamma in RUNS:

@@ -21,7 +21,7 @@ from sklearn.model_selection import GridSearchCV, KFold, StratifiedKFold
 from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
-from svmlib import _jit, datasets, fit_table
+from svmlib import _speed, datasets, fit_table
 
 SPLITS = 5
 
@@ -130,7 +130,7 @@ def reading() -> None:
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore", UserWarning)  # of glass's small classes
-    _jit.load()
+    _speed.compile_now()
     for part in (quality, large, reading):
         if part.__name__ in sys.argv or not sys.argv[1:]:
             part()

@@ -1,7 +1,11 @@
-"""The proof that comes with every fit: dual ≤ optimum ≤ primal (chapter 2)."""
+"""The proof that comes with every fit: dual ≤ optimum ≤ primal (chapter 2).
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+Any feasible α gives a lower bound on the best objective, and any f gives an upper one.
+`problem` computes the two, and this file judges whether they are close enough. Read
+`solvers.smo` next.
+"""
+
+from dataclasses import dataclass, replace
 from math import isfinite
 
 LARGEST_RELATIVE_GAP = 0.01
@@ -63,54 +67,24 @@ class Certificate:
         return "\n".join(lines)
 
 
-def combine(certificates: Sequence[Certificate]) -> Certificate:
-    """One certificate for several machines: sums, and the worst of the rest."""
-
-    def known(name: str) -> list:
-        values = [getattr(certificate, name) for certificate in certificates]
-        return [] if None in values else values
-
-    def every(name: str) -> bool | None:
-        if any(getattr(certificate, name) is False for certificate in certificates):
-            return False
-        return True if known(name) else None
-
-    return Certificate(
-        primal=sum(known("primal")),
-        dual=sum(known("dual")) if known("dual") else None,
-        kkt_violation=max(known("kkt_violation"), default=None),
-        iterations=sum(known("iterations")),
-        converged=every("converged"),
-        convex=every("convex"),
-    )
-
-
 def judge(
-    primal: float,
-    dual: float,
-    violation: float,
-    rounding: float,
-    tol: float,
-    iterations: int,
-    convex: bool | None,
-    negligible: float = 0.0,
+    evidence: Certificate, tol: float, rounding: float, negligible: float = 0.0
 ) -> Certificate:
-    """Certify a feasible solution.
+    """The same certificate with its verdict, `converged`.
 
-    `rounding` is the smallest violation visible. An objective smaller than
-    `negligible` is zero, so that no gap is small beside it.
+    float64 blurs a violation by about `rounding`, and an objective by `negligible`.
     """
-    if dual - primal <= 1e-7 * abs(dual):
-        dual = min(dual, primal)  # rounding must not cross the two bounds
-    tight = (
-        _relative_gap(primal, dual) <= LARGEST_RELATIVE_GAP or abs(dual) < negligible
-    )
-    converged = max(violation, rounding) <= tol and (
-        tight or violation <= 10 * rounding
-    )
-    return Certificate(
-        primal + 0.0, dual + 0.0, abs(violation), iterations, bool(converged), convex
-    )
+    primal, dual, violation = evidence.primal, evidence.dual, evidence.kkt_violation
+    assert dual is not None and violation is not None
+    if primal < dual <= primal + 1e-7 * abs(dual):
+        dual = primal  # only rounding has crossed the two bounds
+
+    meets_kkt = violation <= tol and rounding <= tol
+    gap_is_small = _relative_gap(primal, dual) <= LARGEST_RELATIVE_GAP
+    optimum_is_zero = abs(dual) < negligible  # so no gap is small beside it
+    only_rounding_is_left = violation <= 10 * rounding
+    converged = meets_kkt and (gap_is_small or optimum_is_zero or only_rounding_is_left)
+    return replace(evidence, dual=dual, converged=bool(converged))
 
 
 def _relative_gap(primal: float, dual: float) -> float:

@@ -145,14 +145,14 @@ def _tell_of_corrections(folder: Path, bring_them: bool) -> None:
 
 def fill_cache() -> None:
     """Compile every loop now, so that no lesson has to wait for it."""
-    from svmlib import _jit
+    from svmlib import _speed
 
-    if _jit.is_missing_from_cache():
+    if _speed.needs_compiling():
         print("Compiling the solvers. This takes under a minute, once.", flush=True)
-        for solver in ("cd", "sgd"):
+        for solver in ("cd", "sgd"):  # on enough rows to repay compiling
             model = svmlib.LinearSVC(solver=solver, tol=0.1, random_state=0)
-            model.fit(*svmlib.datasets.clouds(1000))
-        _jit.load()
+            model.fit(*svmlib.datasets.clouds(10_000, features=2))
+        _speed.compile_now()
 
 
 def _release(options: argparse.Namespace) -> int:

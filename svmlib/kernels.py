@@ -1,21 +1,23 @@
-"""Kernels and their feature maps (chapter 3).
+"""Kernels and their feature maps (chapter 3). Read this first, then `problem`.
 
-A kernel is an inner product in a feature space: K(x, z) = φ(x)ᵀφ(z). Each
-function here takes two sets of points, one a row, dense or sparse, and returns
-the matrix of K over every pair.
+A kernel is an inner product in a feature space: K(x, z) = φ(x)ᵀφ(z). Each function here
+takes two sets of points, one a row, and returns the matrix of K over every pair.
+
+Any such function of your own is a kernel for every machine and model. To give it a name
+and parameters as well, add a line to `FORMULAS`.
 """
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import combinations_with_replacement
 from math import factorial, prod
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy import sparse
-from scipy.spatial.distance import cdist
 
-from svmlib._arrays import EPS, Array, Matrix, blocks, dense, squared_norms
+from svmlib._arrays import Array, Matrix, dense, squared_distances
+from svmlib._checks import as_pair, as_points, check_choice, finite
 
 __all__ = [
     "linear",
@@ -26,7 +28,7 @@ __all__ = [
     "sigmoid",
 ]
 
-NAMES = ("linear", "poly", "rbf", "sigmoid", "precomputed")
+KernelFunction: TypeAlias = Callable[[Matrix, Matrix], Matrix]
 
 
 def linear(X: Matrix, Z: Matrix) -> Array:
@@ -37,7 +39,7 @@ def linear(X: Matrix, Z: Matrix) -> Array:
     >>> linear([[1, 2]], [[3, 4], [0, 1]])
     array([[11.,  2.]])
     """
-    X, Z = _pair(X, Z)
+    X, Z = as_pair(X, Z)
     return dense(X @ Z.T)
 
 
@@ -64,9 +66,8 @@ def rbf(X: Matrix, Z: Matrix, gamma: float = 1.0) -> Array:
     >>> rbf([[0, 0]], [[0, 0], [1, 0]]).round(3)
     array([[1.   , 0.368]])
     """
-    K = squared_distances(*_pair(X, Z), gamma)
-    K *= -gamma
-    return np.exp(K, out=K)
+    X, Z = as_pair(X, Z)
+    return np.exp(-gamma * squared_distances(X, Z))
 
 
 def sigmoid(X: Matrix, Z: Matrix, gamma: float = 1.0, coef0: float = 1.0) -> Array:
@@ -78,6 +79,63 @@ def sigmoid(X: Matrix, Z: Matrix, gamma: float = 1.0, coef0: float = 1.0) -> Arr
     array([[0.762]])
     """
     return np.tanh(gamma * linear(X, Z) + coef0)
+
+
+# What each name means. k is the `Kernel` that holds the parameters.
+FORMULAS = {
+    "linear": lambda X, Z, k: linear(X, Z),
+    "poly": lambda X, Z, k: polynomial(X, Z, k.degree, k.gamma, k.coef0),
+    "rbf": lambda X, Z, k: rbf(X, Z, k.gamma),
+    "sigmoid": lambda X, Z, k: sigmoid(X, Z, k.gamma, k.coef0),
+    "precomputed": lambda X, Z, k: X,  # the rows of X are already the values
+}
+
+
+@dataclass(frozen=True)
+class Kernel:
+    """A kernel, by its name or as a function, with its parameters fixed."""
+
+    name: str | KernelFunction
+    gamma: float = 1.0
+    degree: int = 3
+    coef0: float = 0.0
+
+    def __call__(self, X: Matrix, Z: Matrix) -> Array:
+        if callable(self.name):
+            K = dense(self.name(X, Z)).astype(float)
+            if K.shape != (X.shape[0], Z.shape[0]):
+                raise ValueError(
+                    f"kernel(X, Z) must return one value for each pair of rows, shape "
+                    f"{(X.shape[0], Z.shape[0])}, but returned shape {K.shape}."
+                )
+            return finite(K)
+        check_choice("kernel", self.name, FORMULAS)
+        with np.errstate(over="ignore", invalid="ignore"):  # `finite` explains these
+            return finite(FORMULAS[self.name](X, Z, self))
+
+    @property
+    def known_psd(self) -> bool:
+        """Whether a theorem makes every Gram matrix positive semi-definite."""
+        if self.name == "poly":
+            return self.coef0 >= 0
+        return self.name in ("linear", "rbf")
+
+
+def is_psd(K: Matrix, most_rows: int = 1000) -> bool | None:
+    """Mercer's test: whether K has no negative eigenvalue.
+
+    Eigenvalues cost N³, so a large K is only sampled, and passing then gives None.
+    """
+    n = K.shape[0]
+    sample = np.linspace(0, n - 1, min(n, most_rows)).astype(int)
+    eigenvalues = np.linalg.eigvalsh(K[np.ix_(sample, sample)])
+    allowance = 1e-7 * np.abs(eigenvalues).max()  # K may have been computed in float32
+    if eigenvalues[0] < -allowance:
+        return False
+    return True if n <= most_rows else None
+
+
+# A fit never needs φ itself. These two show that it exists.
 
 
 def polynomial_features(
@@ -93,7 +151,7 @@ def polynomial_features(
     """
     if coef0 < 0 or gamma < 0:
         raise ValueError("A real feature map exists only for coef0 ≥ 0 and gamma ≥ 0.")
-    X = dense(_points(X, "X"))
+    X = dense(as_points(X))
     padded = np.column_stack([np.full(len(X), np.sqrt(coef0)), np.sqrt(gamma) * X])
     columns = []
     for factors in combinations_with_replacement(range(padded.shape[1]), degree):
@@ -119,107 +177,3 @@ def rbf_features(x: ArrayLike, gamma: float = 1.0, terms: int = 10) -> Array:
     for k in range(1, terms):
         columns.append(columns[-1] * x * np.sqrt(2 * gamma / k))
     return np.column_stack(columns)
-
-
-def scale_gamma(X: Matrix) -> float:
-    """What `gamma="scale"` means: 1 / (features × variance), or 1 for constant X."""
-    if sparse.issparse(X):
-        size, mean = X.shape[0] * X.shape[1], X.mean()
-        variance = (((X.data - mean) ** 2).sum() + (size - X.nnz) * mean**2) / size
-    else:
-        mean = X.sum() / X.size
-        parts = ((X[rows] - mean).ravel() for rows in blocks(*X.shape))
-        variance = sum(part @ part for part in parts) / X.size
-    # For constant X, the computed variance need not be exactly 0.
-    if variance <= (1e-9 * mean) ** 2 and X.max() == X.min():
-        return 1.0
-    return float(1 / (X.shape[1] * variance))
-
-
-@dataclass(frozen=True)
-class Kernel:
-    """A kernel with its parameters fixed, as a model holds it."""
-
-    name: str | Callable[[Matrix, Matrix], ArrayLike]
-    gamma: float = 1.0
-    degree: int = 3
-    coef0: float = 0.0
-
-    def __call__(self, X: Matrix, Z: Matrix) -> Array:
-        if callable(self.name):
-            K = dense(self.name(X, Z)).astype(float)
-            if K.shape != (X.shape[0], Z.shape[0]):
-                raise ValueError(
-                    f"kernel(X, Z) must return one value for each pair of rows, shape "
-                    f"{(X.shape[0], Z.shape[0])}, but returned shape {K.shape}."
-                )
-            return finite(K)
-        with np.errstate(over="ignore", invalid="ignore"):
-            if self.name == "rbf":
-                return finite(rbf(X, Z, self.gamma))
-            return self._of_inner_product(linear(X, Z))
-
-    def diagonal(self, X: Matrix) -> Array:
-        if callable(self.name):
-            parts = (X[start : start + 256] for start in range(0, X.shape[0], 256))
-            return np.concatenate([self(part, part).diagonal() for part in parts])
-        if self.name == "rbf":
-            return np.ones(X.shape[0])
-        with np.errstate(over="ignore", invalid="ignore"):
-            return self._of_inner_product(squared_norms(X))
-
-    @property
-    def known_psd(self) -> bool:
-        """Whether a theorem makes every Gram matrix positive semi-definite."""
-        return self.name in ("linear", "rbf") or self.name == "poly" and self.coef0 >= 0
-
-    def _of_inner_product(self, inner: Array) -> Array:
-        if self.name == "poly":
-            return finite((self.gamma * inner + self.coef0) ** self.degree)
-        if self.name == "sigmoid":
-            return finite(np.tanh(self.gamma * inner + self.coef0))
-        return finite(inner)
-
-
-def finite(K: Array) -> Array:
-    if not np.isfinite(K).all():
-        raise ValueError(
-            "The kernel gave NaN or infinite values. Scale X (with StandardScaler, "
-            "say), or lower gamma or degree."
-        )
-    return K
-
-
-def _points(X: Matrix, name: str) -> Matrix:
-    X = X.astype(float, copy=False) if sparse.issparse(X) else np.asarray(X, float)
-    if X.ndim != 2:
-        raise ValueError(
-            f"{name} must hold one point a row, but has shape {X.shape}. "
-            "Write a single point x as [x]."
-        )
-    return X
-
-
-def _pair(X: Matrix, Z: Matrix) -> tuple[Matrix, Matrix]:
-    X, Z = _points(X, "X"), _points(Z, "Z")
-    if X.shape[1] != Z.shape[1]:
-        raise ValueError(
-            f"X has {X.shape[1]} features and Z has {Z.shape[1]}; they must match."
-        )
-    return X, Z
-
-
-def squared_distances(X: Matrix, Z: Matrix, gamma: float) -> Array:
-    # ‖x‖² + ‖z‖² − 2xᵀz is quick in many dimensions, but far from the origin it
-    # cancels to noise. Use it only where γ times that noise is negligible.
-    if X.shape[1] > 16 and X.shape[0] and Z.shape[0]:
-        x2, z2 = squared_norms(X), squared_norms(Z)
-        if gamma * EPS * (x2.max() + z2.max()) < 1e-12:
-            return np.maximum(x2[:, None] + z2 - 2 * dense(X @ Z.T), 0)
-    if not (sparse.issparse(X) or sparse.issparse(Z)):
-        return cdist(X, Z, "sqeuclidean")
-    distances = np.empty((X.shape[0], Z.shape[0]))
-    for i in blocks(*X.shape):
-        for j in blocks(*Z.shape):
-            distances[i, j] = cdist(dense(X[i]), dense(Z[j]), "sqeuclidean")
-    return distances

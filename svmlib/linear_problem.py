@@ -12,11 +12,19 @@ For the hinge Dᵢ = 0 and Uᵢ = Cᵢ. For its square Dᵢ = 1/(2Cᵢ) and Uᵢ
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from svmlib._arrays import EPS, Array, Matrix, squared_norms
 from svmlib.certificate import Certificate, judge
+
+
+class LinearSolution(NamedTuple):
+    w: Array
+    alpha: Array  # NaN for SGD, which has none
+    certificate: Certificate
+    settled: bool = True  # False if SGD was still moving when its epochs ran out
 
 
 @dataclass
@@ -39,9 +47,6 @@ class LinearProblem:
         """‖xᵢ‖²."""
         return squared_norms(self.X)
 
-    def report(self, passes: int, value: float, measure: str = "") -> None:
-        """Called after each pass. A progress bar can take its place."""
-
     def weights(self, alpha: Array) -> Array:
         return self.X.T @ (alpha * self.y)
 
@@ -58,4 +63,6 @@ class LinearProblem:
         slope = self.shortfall(w) - self.D * alpha
         violation = float(np.max([slope * (alpha < self.U), -slope * (alpha > 0)]))
         rounding = EPS * float(np.sqrt(self.norms.max()) * np.sqrt(self.norms) @ alpha)
-        return judge(self.primal(w), dual, violation, rounding, tol, iterations, True)
+        primal = self.primal(w)
+        evidence = Certificate(primal, dual, abs(violation), iterations, None, True)
+        return judge(evidence, tol, rounding)

@@ -1,24 +1,23 @@
-"""The one problem behind every kernel machine, and its certificate (chapter 2).
+"""The one problem behind every kernel machine (chapters 2 and 4).
 
     minimise    ½ αᵀQα + pᵀα,       Qᵢⱼ = yᵢ yⱼ Kᵢⱼ
     subject to  yᵀα = Δ,   0 ≤ αᵢ ≤ Cᵢ
 
-With r = Qα + p + b·y, the KKT conditions say that rᵢ ≥ 0 unless αᵢ = Cᵢ, and
-rᵢ ≤ 0 unless αᵢ = 0. For a classifier, rᵢ = yᵢ f(xᵢ) − 1.
+With p = −1 and Δ = 0 this is the classifier's dual, "maximise Σα − ½αᵀQα", with the
+sign turned. The notes to the right of the lines are for that case. Read `certificate`
+next.
 """
 
 from dataclasses import dataclass
 from functools import cached_property
-from math import isnan
-from statistics import fmean
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from svmlib._arrays import EPS, Array
-from svmlib._threads import checkpoint
+from svmlib._arrays import EPS, Array, Matrix
+from svmlib._checks import as_gram, as_signs, one_each
 from svmlib.certificate import Certificate, judge
-from svmlib.gram import Gram, WholeGram
+from svmlib.kernels import is_psd
 
 __all__ = ["DualProblem", "NotSeparableError", "Solution"]
 
@@ -32,10 +31,6 @@ class NotSeparableError(ValueError):
             or "No hard margin exists: this kernel cannot separate the classes. "
             "Use a finite C, which allows mistakes."
         )
-
-
-class SingularGramError(np.linalg.LinAlgError):
-    """A hard margin exists, but it is too thin for float64 to find."""
 
 
 @dataclass(frozen=True)
@@ -60,6 +55,8 @@ class DualProblem:
         The upper bound, for all or for each variable. Infinity is the hard margin.
     p, delta
         The linear term and Δ. The defaults give the classifier.
+    known_psd
+        Whether K is sure to be positive semi-definite. If not, it is tested.
 
     Examples
     --------
@@ -72,51 +69,57 @@ class DualProblem:
 
     def __init__(
         self,
-        K: Gram | ArrayLike,
+        K: Matrix,
         y: ArrayLike,
         C: ArrayLike = np.inf,
         p: ArrayLike = -1.0,
         delta: float = 0.0,
+        *,
+        known_psd: bool = False,
     ) -> None:
-        self.y = np.asarray(y, dtype=float)
-        if self.y.ndim != 1 or np.count_nonzero(np.abs(self.y) != 1):
-            raise ValueError("y must be a flat list of signs, each −1 or +1.")
-        if not isinstance(K, Gram):
-            K = np.asarray(K, dtype=float)
-            if K.shape != 2 * self.y.shape or not np.isfinite(K).all():
-                raise ValueError(
-                    f"K must be a finite matrix of shape {2 * self.y.shape}, with a "
-                    f"row and a column for each entry of y; its shape is {K.shape}."
-                )
-            K = WholeGram(K)
-        self.K = K
-        self._last = bytes(self.y.nbytes), self._one_each(p, "p")  # α and its gradient
-        # Masks of the variables that share an equality, and so can trade α.
-        self.groups = [self.y != 0]
-        self.C = self._one_each(C, "C")
-        self.p = self._last[1]
+        self.y = as_signs(y)
+        self.K = as_gram(K, len(self.y))
+        self.C = one_each(C, len(self.y), "C")
+        self.p = one_each(p, len(self.y), "p")
         self.delta = float(delta)
+        self.known_psd = known_psd
         self.hard_margin = bool(self.C.max() == np.inf)
-        self._p_size = abs(p) if isinstance(p, float) else float(np.abs(self.p).max())
-        if not self.C.min() > 0:
-            raise ValueError("C must be positive.")
-        if self.hard_margin and (
-            delta or (self.p != -1).any() or np.isfinite(self.C).any()
-        ):
-            raise ValueError(
-                "An infinite C is the classifier's hard margin: it needs p = −1, "
-                "delta = 0 and every C infinite. Otherwise use a finite C."
-            )
-        if delta and abs(delta) > self.C[self.y == np.sign(delta)].sum():
-            raise ValueError(f"No α in the box has yᵀα = {delta:g}; raise C.")
+        # Masks of the variables that share an equality, and so can trade α. Here one
+        # equality binds them all; chapter 11's ν-classifier has two.
+        self.groups = [np.ones(len(self.y), dtype=bool)]
+        self._require_sense()
 
-    def gradient(self, alpha: Array) -> Array:
+    def gradient(self, alpha: ArrayLike) -> Array:
         """Qα + p."""
-        if (key := alpha.tobytes()) != self._last[0]:  # it is often asked for twice
-            (used,) = alpha.nonzero()
-            total = self.K.combine(used, (self.y * alpha)[used])
-            self._last = key, self.y * total + self.p
-        return self._last[1].copy()
+        return self.y * (self.K @ (self.y * alpha)) + self.p  # yᵢ wᵀφ(xᵢ) − 1
+
+    def start(self) -> Array:
+        """A feasible α."""
+        if self.delta == 0:
+            return np.zeros(len(self.y))
+        return fill(self.C * (self.y == np.sign(self.delta)), abs(self.delta))
+
+    def movable(self, alpha: Array) -> tuple[Array, Array]:
+        """Masks of the variables for which yᵢαᵢ can still rise, and still fall."""
+        positive, below_top, above_zero = self.y > 0, alpha < self.C, alpha > 0
+        can_rise = np.where(positive, below_top, above_zero)
+        can_fall = np.where(positive, above_zero, below_top)
+        return can_rise, can_fall
+
+    def bias(self, alpha: Array, gradient: Array) -> float:
+        """The b that goes with α."""
+        return self.bias_of(self.groups[0], alpha, gradient)
+
+    def bias_of(self, group: Array, alpha: Array, gradient: Array) -> float:
+        """The b that puts the group's free points, with 0 < αᵢ < Cᵢ, on the margin."""
+        wanted = -self.y * gradient  # yᵢ − wᵀφ(xᵢ), the b that makes yᵢ f(xᵢ) = 1
+        votes = wanted[group & (alpha > 0) & (alpha < self.C)]
+        if len(votes) == 0:  # a whole interval of b is then optimal: take its middle
+            can_rise, can_fall = self.movable(alpha)
+            lowest = wanted[group & can_rise].max(initial=-np.inf)
+            highest = wanted[group & can_fall].min(initial=np.inf)
+            votes = np.array([end for end in (lowest, highest) if np.isfinite(end)])
+        return float(votes.sum()) / len(votes)
 
     def certify(
         self,
@@ -129,134 +132,102 @@ class DualProblem:
 
         An α that breaks a constraint proves no bound, so its `dual` is −∞.
         """
-        alpha = self._one_each(alpha, "alpha")
+        alpha = one_each(alpha, len(self.y), "alpha")
         gradient = self.gradient(alpha)
         b = self.bias(alpha, gradient) if b is None else b
-        return self._certify(alpha, gradient, b, tol, iterations)
+        r, constant = self.residuals(alpha, gradient, b)  # rᵢ = yᵢ f(xᵢ) − 1
+        slack = np.maximum(0.0, -r)  # ξᵢ
+        half_square = float(alpha @ (gradient - self.p)) / 2  # ½αᵀQα = ½‖w‖²
 
-    def _certify(
-        self, alpha: Array, gradient: Array, b: float, tol: float, iterations: int
-    ) -> Certificate:
-        r, multiplier_term = self._residuals(alpha, gradient, b)
-        quadratic = float(alpha.dot(gradient - self.p)) / 2
-        dual = -quadratic - float(alpha.dot(self.p))
-        shortfall, total = np.maximum(0.0, -r), float(np.abs(alpha).sum())
+        dual = 0.0 - half_square - float(alpha @ self.p)  # Σα − ½‖w‖²
         if self.hard_margin:
-            closest = float(r.min()) + 1  # dividing w and b by it makes them feasible
-            primal = quadratic / closest**2 if closest > 0 else np.inf
+            closest = float(r.min()) + 1  # w and b, divided by this, need no slack
+            primal = half_square / closest**2 if closest > 0 else np.inf
         else:
-            primal = quadratic + multiplier_term + float(self.C.dot(shortfall))
-        violation = float(
-            np.maximum(shortfall * (alpha < self.C), r * (alpha > 0)).max()
-        )
-        excess = max(self._imbalance(alpha), np.maximum(-alpha, alpha - self.C).max())
-        if excess > 1e-8 * total:
-            violation = max(violation, float(excess))
-            return Certificate(
-                primal, -np.inf, violation, iterations, False, self.K.psd
-            )
-        rounding, tol = self.rounding(alpha), tol * self.unit(alpha, gradient)
-        negligible = 10 * rounding * total
-        return judge(
-            primal, dual, violation, rounding, tol, iterations, self.K.psd, negligible
-        )
+            primal = half_square + float(self.C @ slack) + constant  # ½‖w‖² + C Σξ
 
-    # The rest is what the solvers share.
+        # KKT: only a point with α = C may be inside its margin, and only one with
+        # α = 0 may be outside it.
+        inside, outside = slack * (alpha < self.C), r * (alpha > 0)
+        violation = abs(float(np.maximum(inside, outside).max()))
 
-    def report(self, steps: int, violation: float) -> None:
-        """Called now and then by a long solve. A progress bar can take its place."""
-        checkpoint()
+        total = float(np.abs(alpha).sum())
+        breach = max(self.imbalance(alpha), -alpha.min(), (alpha - self.C).max())
+        if breach > 1e-8 * total:
+            violation = max(violation, float(breach))
+            return Certificate(primal, -np.inf, violation, iterations, False, self.psd)
+        evidence = Certificate(primal, dual, violation, iterations, None, self.psd)
+        tol, rounding = tol * self.unit(alpha, gradient), self.rounding(alpha)
+        return judge(evidence, tol, rounding, negligible=10 * rounding * total)
 
-    def start(self) -> Array:
-        """A feasible α."""
-        if not self.delta:
-            return np.zeros(len(self.y))
-        room = np.where(self.y == np.sign(self.delta), self.C, 0.0)
-        return fill(room, abs(self.delta))
+    def residuals(self, alpha: Array, gradient: Array, b: float) -> tuple[Array, float]:
+        """r = Qα + p + by, and the term bΔ that the equality adds to the primal."""
+        return gradient + b * self.y, b * self.delta
 
-    def movable(self, alpha: Array) -> tuple[Array, Array]:
-        """Masks of the variables for which yᵢαᵢ can still rise, and still fall."""
-        positive, below_top, above_zero = self.y > 0, alpha < self.C, alpha > 0
-        return (
-            np.where(positive, below_top, above_zero),
-            np.where(positive, above_zero, below_top),
-        )
+    def imbalance(self, alpha: Array) -> float:
+        """How far α is from yᵀα = Δ."""
+        return float(abs(self.y @ alpha - self.delta))
 
-    def bias(self, alpha: Array, gradient: Array) -> float:
-        """The b that goes with α."""
-        return fmean(self.group_biases(alpha, gradient))
-
-    def group_biases(self, alpha: Array, gradient: Array) -> list[float]:
-        """The mean over the free variables or, with none, the KKT interval's middle."""
-        wanted = -self.y * gradient  # the b that would put each point on its margin
-        biases = []
-        for group in self.groups:
-            votes = wanted[(alpha > 0) & (alpha < self.C) & group]
-            if not len(votes):
-                rise, fall = self.movable(alpha)
-                lowest = wanted[rise & group].max(initial=-np.inf)
-                ends = np.array([lowest, wanted[fall & group].min(initial=np.inf)])
-                votes = ends[np.isfinite(ends)]
-            biases.append(float(votes.sum()) / len(votes))
-        return biases
-
-    def unit(self, alpha: Array, gradient: Array) -> float:
-        """What `tol` is a share of: 1, or less where all of r is smaller than that."""
-        return self._unit
+    def solution(self, alpha: Array, tol: float, iterations: int) -> Solution:
+        """What a solver returns: its α, with the b and the certificate that follow."""
+        b = self.bias(alpha, self.gradient(alpha))
+        proof = self.certify(alpha, b, tol, iterations)
+        return self._stretched(Solution(alpha, b, proof), tol)
 
     @cached_property
-    def _unit(self) -> float:
-        targets = self.p * self.y
-        size = targets.max() - targets.min() or self.K.largest * abs(self.delta)
-        return min(1.0, float(size)) or 1.0
+    def psd(self) -> bool | None:
+        """Whether the problem is convex, without which `dual` is no bound."""
+        return True if self.known_psd else is_psd(self.K)
+
+    # The rest guards against float64 and bad input. Skip it on a first reading.
+
+    @cached_property
+    def largest(self) -> float:
+        """The size of K's entries. For a true kernel the diagonal bounds them."""
+        size = np.abs(self.K.diagonal()).max()
+        return float(size if self.known_psd else max(size, np.abs(self.K[0]).max()))
 
     def rounding(self, alpha: Array) -> float:
         """About how much float64 blurs r: no smaller violation can be seen."""
-        return EPS * (self.K.largest * float(np.abs(alpha).sum()) + self._p_size)
+        return EPS * float(self.largest * np.abs(alpha).sum() + np.abs(self.p).max())
 
-    def require_bounded(self, alpha: Array, gradient: Array) -> None:
-        """Raise if α shows that the hard margin is too thin to tell from none.
+    def unit(self, alpha: Array, gradient: Array) -> float:
+        """What `tol` is a share of: 1, or less where all of r is smaller than that."""
+        targets = self.p * self.y
+        size = targets.max() - targets.min() or self.largest * abs(self.delta)
+        return min(1.0, float(size)) or 1.0
 
-        Any feasible α bounds the margin by ‖w‖/Σα, where ‖w‖² = αᵀQα.
-        """
+    def require_a_margin(self, alpha: Array) -> None:
+        """Raise if α shows that the hard margin is too thin to tell from none."""
         if self.hard_margin and alpha.any():
-            squared_margin = alpha @ (gradient - self.p) / alpha.sum() ** 2
-            if squared_margin <= 100 * EPS * self.K.largest:
+            w_squared = alpha @ (self.gradient(alpha) - self.p)
+            squared_margin = w_squared / alpha.sum() ** 2  # any α bounds it by ‖w‖/Σα
+            if squared_margin <= 100 * EPS * self.largest:
                 raise NotSeparableError
 
-    def solution(self, alpha: Array, tol: float, iterations: int) -> Solution:
-        gradient = self.gradient(alpha)
-        b = self.bias(alpha, gradient)
-        proof = self._certify(alpha, gradient, b, tol, iterations)
+    def _stretched(self, found: Solution, tol: float) -> Solution:
+        """At a huge C, a point that rounding leaves just inside its margin is fined
+        heavily. Stretching f by a hair puts it outside."""
+        alpha, proof = found.alpha, found.certificate
         assert proof.relative_gap is not None and proof.kkt_violation is not None
         if proof.converged and proof.relative_gap > 1e-6 and (alpha < self.C).all():
-            # At a huge C, a margin point that rounding leaves just inside is fined
-            # heavily. Stretching f by a hair puts it outside.
-            stretch = 1 + 2 * proof.kkt_violation + 20 * self.rounding(alpha)
-            stretched = self.certify(stretch * alpha, stretch * b, tol, iterations)
+            by = 1 + 2 * proof.kkt_violation + 20 * self.rounding(alpha)
+            stretched = self.certify(by * alpha, by * found.b, tol, proof.iterations)
             if stretched.converged and stretched.primal < proof.primal:
-                return Solution(stretch * alpha, stretch * b, stretched)
-        return Solution(alpha, b, proof)
+                return Solution(by * alpha, by * found.b, stretched)
+        return found
 
-    def _residuals(
-        self, alpha: Array, gradient: Array, b: float
-    ) -> tuple[Array, float]:
-        """r, and what the equalities' multipliers add to the primal objective."""
-        return gradient + b * self.y, b * self.delta
-
-    def _imbalance(self, alpha: Array) -> float:
-        return float(abs(self.y.dot(alpha) - self.delta))
-
-    def _one_each(self, values: ArrayLike, name: str) -> Array:
-        if isinstance(values, float) and not isnan(values):
-            return np.full(len(self.y), values)
-        values = np.array(values, dtype=float)
-        if values.shape not in ((), self.y.shape) or np.count_nonzero(np.isnan(values)):
+    def _require_sense(self) -> None:
+        C, delta = self.C, self.delta
+        if not C.min() > 0:
+            raise ValueError("C must be positive.")
+        if self.hard_margin and (delta or (self.p != -1).any() or C.min() < np.inf):
             raise ValueError(
-                f"{name} must be one number, or {len(self.y)} of them (one for each "
-                f"entry of y), with no NaN; its shape is {values.shape}."
+                "An infinite C is the classifier's hard margin: it needs p = −1, "
+                "delta = 0 and every C infinite. Otherwise use a finite C."
             )
-        return values if values.ndim else np.full(len(self.y), values)
+        if delta and abs(delta) > C[self.y == np.sign(delta)].sum():
+            raise ValueError(f"No α in the box has yᵀα = {delta:g}; raise C.")
 
 
 def fill(room: Array, total: float) -> Array:

@@ -5,14 +5,13 @@ starts from the α of the one before.
 """
 
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from joblib import Parallel, delayed
 from numpy.typing import ArrayLike
-from scipy import sparse
 from sklearn.base import clone
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.model_selection import check_cv
@@ -20,25 +19,16 @@ from sklearn.pipeline import make_pipeline
 from sklearn.utils import _safe_indexing
 from tqdm.auto import tqdm
 
-from svmlib import _jit, tiles
-from svmlib._arrays import Array, Matrix
-from svmlib._threads import all_cores
-from svmlib.gram import gram_of
-from svmlib.kernels import Kernel
-from svmlib.models import SVC, multiclass
-from svmlib.models.classifier import FEWEST_ROWS_IN_THREADS
-from svmlib.models.validation import (
-    check_choice,
-    check_labels,
-    check_number,
-    check_points,
-    weigh_classes,
-)
-from svmlib.problem import DualProblem
-from svmlib.solvers import working_set
-
-if TYPE_CHECKING:
-    from svmlib.plots import Figure
+from svmlib import _speed, multiclass
+from svmlib._arrays import Array, Matrix, take
+from svmlib._checks import check_choice, check_number
+from svmlib.engine import Engine
+from svmlib.kernels import Kernel, KernelFunction
+from svmlib.machine import Machine, known_psd
+from svmlib.models import SVC
+from svmlib.models.validation import check_labels, check_points, weigh_classes
+from svmlib.plots import Figure, charts
+from svmlib.problem import DualProblem, Solution
 
 __all__ = ["GridSearch", "grid_search"]
 
@@ -66,11 +56,9 @@ class GridSearch:
     best_score_: float
     best_estimator_: Any
 
-    def heat_map(self) -> "Figure":
+    def heat_map(self) -> Figure:
         """The scores as a figure."""
-        from svmlib.plots.charts import heat_map
-
-        return heat_map(self.scores, self.C, self.gamma)
+        return charts.heat_map(self.scores, self.C, self.gamma)
 
     def __repr__(self) -> str:
         return (
@@ -140,17 +128,13 @@ def grid_search(
                 delayed(_score)(fold, prices, Kernel(kernel, g)) for g in gammas
             )
 
-    # The compiled solver releases the GIL, so threads serve, and start at once.
-    size = len(splits) * len(gammas) * len(prices)
-    threads = (
-        _jit.ready(size * working_set.numpy_seconds(len(labels)))
-        and len(labels) > FEWEST_ROWS_IN_THREADS
-    )
-    prefer = "threads" if threads else None
+    n_fits = len(splits) * len(gammas) * len(prices)
+    # Threads start at once, where processes take seconds.
+    prefer = "threads" if _speed.suits_threads(len(labels), n_fits) else None
     results = Parallel(n_jobs, return_as="generator", prefer=prefer)(jobs())
     total, hidden = len(splits) * len(gammas), None if progress else True
     bar = tqdm(results, "grid search", total, leave=False, disable=hidden)
-    with all_cores(len(labels) ** 2):
+    with _speed.all_cores(len(labels) ** 2):
         accuracies, converged = zip(*bar)
     if not all(converged):
         warnings.warn(
@@ -194,30 +178,39 @@ def _make_fold(X: Any, y: Array, train: Array, held: Array, preprocess: Any) -> 
 
 def _score(fold: _Fold, prices: Array, kernel: Kernel) -> tuple[list, bool]:
     """The accuracy at each C, and whether every fit converged."""
-    if kernel.name == "linear" and not sparse.issparse(fold.X):  # as `SVC` does
-        origin = fold.X.mean(axis=0)
-        fold = fold._replace(X=fold.X - origin, X_held=fold.X_held - origin)
-    classes, machines, converged = np.unique(fold.y), [], True
-    for _, signs in multiclass.tasks(fold.y, classes, "ovo"):
-        X, y = fold.X[signs != 0], signs[signs != 0]
-        gram = gram_of(kernel, X)
-        coef, b = np.empty((len(y), len(prices))), np.empty(len(prices))
-        alpha, last = np.zeros(len(y)), 1.0
-        for k in np.argsort(prices):
-            problem = DualProblem(gram, y, prices[k])
-            # If most were at the ceiling they still are; if not, α is nearly done.
-            at_ceiling = np.count_nonzero(alpha == last) > np.count_nonzero(alpha) / 2
-            start = alpha / last * prices[k] if at_ceiling else alpha
-            solution = working_set.solve(problem, 1e-3, -1, start)
-            alpha, last = solution.alpha, prices[k]
-            coef[:, k], b[k] = alpha * y, solution.b
-            converged = converged and bool(solution.certificate.converged)
-        used = coef.any(axis=1)
-        machines.append(
-            tiles.sums(kernel, X[used], coef[used], fold.X_held).T + b[:, None]
-        )
+    engine, classes = Engine(kernel, reused=True), np.unique(fold.y)
+    scores, converged = [], True
+    for _, rows, signs in multiclass.tasks(fold.y, classes, "ovo"):
+        machine = engine.fit(_every_price, engine.part(fold.X, rows), signs, prices)
+        scores.append(machine(fold.X_held).T)
+        converged = converged and bool(machine.certificate.converged)
     accuracies = []
-    for scores in np.stack(machines, axis=-1):
-        predicted = multiclass.decide(multiclass.vote(scores, len(classes)), classes)
+    for at_one_price in np.stack(scores, axis=-1):
+        decisions = multiclass.decision(at_one_price, len(classes), "ovo")
+        predicted = multiclass.winners(decisions, classes)
         accuracies.append(np.mean(predicted == fold.y_held))
     return accuracies, converged
+
+
+def _every_price(
+    X: Matrix,
+    y: Array,
+    prices: Array,
+    kernel: KernelFunction,
+    solve: Callable[..., Solution],
+) -> Machine:
+    """`machine.classifier` at every C, as one machine with a column for each."""
+    K, found = kernel(X, X), {}
+    alpha, last = np.zeros(len(y)), 1.0
+    for C in np.unique(prices):
+        # If most were at the ceiling they still are; if not, α is nearly done.
+        at_ceiling = np.count_nonzero(alpha == last) > np.count_nonzero(alpha) / 2
+        start = alpha / last * C if at_ceiling else alpha
+        found[C] = solve(DualProblem(K, y, C, known_psd=known_psd(kernel)), start=start)
+        alpha, last = found[C].alpha, C
+    alpha = np.column_stack([found[C].alpha for C in prices])
+    b: Any = np.array([found[C].b for C in prices])
+    proof = multiclass.combine([solution.certificate for solution in found.values()])
+    support = np.flatnonzero(alpha.any(axis=1))
+    coef = alpha[support] * y[support, None]
+    return Machine(kernel, support, take(X, support), coef, b, alpha, proof)

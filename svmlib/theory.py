@@ -9,9 +9,10 @@ from numpy.typing import ArrayLike
 from sklearn.model_selection import LeaveOneOut, cross_val_predict
 
 from svmlib._arrays import Array
+from svmlib._checks import check_number
 from svmlib.models import SVC
-from svmlib.models.validation import check_number
-from svmlib.problem import DualProblem, NotSeparableError, SingularGramError
+from svmlib.problem import DualProblem, NotSeparableError
+from svmlib.separability import SingularGramError
 from svmlib.solvers import solve
 
 __all__ = [

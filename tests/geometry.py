@@ -10,7 +10,7 @@ import sklearn.svm
 from numpy.testing import assert_allclose
 from scipy.spatial import KDTree
 
-from svmlib.plots.figure import Dots, Image
+from svmlib.plots.marks import Dots, Image
 
 NEAR = 0.005  # two or three pixels
 NUMBER = re.compile(r"[-+]?\d+(?:,\d{3})*(?:\.\d+)?(?:e[-+]?\d+)?")

@@ -53,3 +53,12 @@ def test_wrong_shapes_are_explained():
         kernels.rbf([1, 2], [[1, 2]])
     with pytest.raises(ValueError, match="X has 1 features and Z has 2"):
         kernels.linear([[1]], [[1, 2]])
+
+
+@pytest.mark.parametrize("left", [np.asarray, sparse.csr_matrix, sparse.coo_matrix])
+@pytest.mark.parametrize("right", [np.asarray, sparse.csr_matrix])
+def test_rbf_tells_near_points_apart_in_clusters_that_are_far_apart(left, right):
+    X = np.random.default_rng(0).normal(size=(9, 3))
+    X[:, 0] += np.repeat([0, 1e7, -1e12], 3)
+    expected = np.exp(-((X[:, None] - X) ** 2).sum(axis=2))
+    assert_allclose(kernels.rbf(left(X), right(X)), expected, atol=1e-12)

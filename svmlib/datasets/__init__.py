@@ -1,4 +1,9 @@
-"""The course's data, credited in `data/CREDITS.md`, and readers for your own."""
+"""The course's data, credited in `data/CREDITS.md`, and readers for your own.
+
+scikit-learn, SciPy and pandas are loaded on use, so that a `Dataset` needs only NumPy.
+"""
+
+from typing import TYPE_CHECKING, Any
 
 from svmlib.datasets.dataset import Dataset
 from svmlib.datasets.generated import blobs, circles, clouds, moons, sine, spiral, xor
@@ -11,7 +16,9 @@ from svmlib.datasets.measured import (
     speeches,
     versicolor_virginica,
 )
-from svmlib.datasets.table_file import read_table
+
+if TYPE_CHECKING:
+    from svmlib.datasets.table_file import read_table
 
 __all__ = [
     "Dataset",
@@ -31,3 +38,15 @@ __all__ = [
     "versicolor_virginica",
     "xor",
 ]
+
+
+def __getattr__(name: str) -> Any:
+    if name == "read_table":
+        from svmlib.datasets.table_file import read_table
+
+        return read_table
+    raise AttributeError(f"module 'svmlib.datasets' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

@@ -1,7 +1,6 @@
 """Made-up points, generated from a seed. Two classes are labelled −1 and +1."""
 
 import numpy as np
-from sklearn.datasets import make_circles, make_moons
 
 from svmlib.datasets.dataset import Dataset
 
@@ -16,6 +15,8 @@ def moons(n: int = 100, noise: float = 0.25, seed: int = 0) -> Dataset:
     >>> moons(10)
     Dataset(X of shape (10, 2), y of shape (10,))
     """
+    from sklearn.datasets import make_moons
+
     X, y = make_moons(n, noise=noise, random_state=seed)
     return Dataset(X, 2 * y - 1, classes=SIGNS)
 
@@ -28,6 +29,8 @@ def circles(n: int = 60, noise: float = 0.08, seed: int = 0) -> Dataset:
     >>> int(circles(10).y.sum())
     0
     """
+    from sklearn.datasets import make_circles
+
     X, y = make_circles(n, noise=noise, factor=0.45, random_state=seed)
     return Dataset(X, 2 * y - 1, classes=SIGNS)
 

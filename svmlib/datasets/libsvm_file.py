@@ -5,9 +5,8 @@ from math import isfinite
 from numbers import Integral
 
 import numpy as np
-from scipy import sparse
 
-from svmlib._arrays import Array
+from svmlib._arrays import Array, Matrix
 from svmlib.datasets.raw import Source, decode, read_bytes
 
 MOST_FEATURES = 10_000_000
@@ -15,7 +14,7 @@ MOST_FEATURES = 10_000_000
 
 def read_libsvm(
     path: Source, n_features: int | None = None, zero_based: bool = False
-) -> tuple[sparse.csr_matrix, Array]:
+) -> tuple[Matrix, Array]:
     """Read (X, y) from a file in LIBSVM's format, gzipped or not. X is sparse.
 
     Parameters
@@ -57,6 +56,8 @@ def read_libsvm(
     if not labels:
         raise ValueError(f"{name} has no rows. A row looks like: 1 3:0.5 7:2")
     shape = len(labels), n_features or max(columns, default=0) + 1
+    from scipy import sparse
+
     X = sparse.csr_matrix((np.array(values), np.array(columns), starts), shape)
     X.sort_indices()
     return X, np.array(labels)

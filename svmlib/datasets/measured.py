@@ -2,12 +2,14 @@
 
 from importlib.resources import files
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
-import pandas as pd
-from sklearn import datasets
 
 from svmlib.datasets.dataset import Dataset
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 FROM_SCIKIT_LEARN = ("iris", "wine", "digits", "breast_cancer", "diabetes")
 BUNDLED = ("glass", "vehicle", "vowel", "satimage", "letter", "penguins")
@@ -28,6 +30,8 @@ def load(name: str) -> Dataset:
     Dataset(X of shape (214, 9), y of shape (214,))
     """
     if name in FROM_SCIKIT_LEARN:
+        from sklearn import datasets
+
         bunch = getattr(datasets, f"load_{name}")()
         X, y, features = bunch.data, bunch.target, bunch.feature_names
         names = bunch.get("target_names", [])
@@ -79,7 +83,7 @@ def versicolor_virginica() -> Dataset:
     return Dataset(iris.X, np.where(iris.y == 2, 1, -1), iris.features, names)
 
 
-def speeches() -> pd.DataFrame:
+def speeches() -> "pd.DataFrame":
     """4,000 paragraphs of State of the Union messages, from before 1900 or after 1945.
 
     The columns are `speech`, `year` and `text`. Split by `speech`, not by row: the
@@ -104,6 +108,8 @@ def field_notes() -> Path:
     return Path(__file__).parent / "data" / "field_notes.csv"
 
 
-def _read_bundled(name: str) -> pd.DataFrame:
+def _read_bundled(name: str) -> "pd.DataFrame":
+    import pandas as pd
+
     with (files("svmlib.datasets") / "data" / f"{name}.csv.gz").open("rb") as file:
         return pd.read_csv(file, compression="gzip")

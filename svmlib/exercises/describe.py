@@ -5,13 +5,14 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
-from scipy.sparse import issparse
+
+from svmlib._arrays import dense, is_sparse
 
 
 def as_numbers(value: Any) -> Any:
     """An array of floats, or None if the value is anything but real numbers."""
     try:
-        array = np.asarray(value.toarray() if issparse(value) else value)
+        array = dense(value)
         if array.dtype.kind == "c":  # np.linalg.eig may give real values this type
             array = np.real_if_close(array)
         return array.astype(float) if array.dtype.kind in "biufO" else None
@@ -38,7 +39,7 @@ def listing(values: Mapping[str, Any], digits: int = 4) -> str:
 def brief(value: Any, digits: int = 4) -> str:
     if callable(value):
         return getattr(value, "__name__", "a function")
-    if issparse(value):
+    if is_sparse(value):
         value = value.toarray()
     if not isinstance(value, np.ndarray) and as_numbers(value) is None:
         return repr(value)[:300]

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from svmlib import machine
 from svmlib.exercises.kinds import Choice, Code, Number, UpperBound
-from svmlib.models import SVC
 
 
 def widest_possible(alpha: np.ndarray, X: np.ndarray, y: np.ndarray) -> float:
@@ -35,7 +35,7 @@ _WIDE_Y = np.array([1, -1, 1, -1, -1, 1, -1])
 
 
 def _optimum(X: np.ndarray, y: np.ndarray) -> tuple:
-    return SVC(kernel="linear", C=np.inf, solver="quadprog").fit(X, y).alpha_, X, y
+    return machine.classifier(X, y, C=np.inf).alpha, X, y
 
 
 def _best_margin(alpha: np.ndarray, X: np.ndarray, y: np.ndarray) -> float:

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from svmlib import machine
 from svmlib.exercises.kinds import Choice, Code, Number
-from svmlib.models import SVC
 
 
 def primal_value(
@@ -39,7 +39,7 @@ _WIDE_Y = np.array([1, -1, 1, -1, -1, 1, -1, -1, 1])
 
 
 def _optimum(X: np.ndarray, y: np.ndarray, C: float) -> tuple:
-    return SVC(kernel="linear", C=C, solver="quadprog").fit(X, y).alpha_, X, y, C
+    return machine.classifier(X, y, C).alpha, X, y, C
 
 
 def _shortfall(w: np.ndarray, b: float, X: np.ndarray, y: np.ndarray) -> np.ndarray:

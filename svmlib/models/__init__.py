@@ -1,4 +1,4 @@
-"""Estimators: each states a problem, calls a solver and keeps the result."""
+"""scikit-learn's face on the core's machines: checks, labels, weights, many classes."""
 
 from svmlib.models.linear_svc import LinearSVC
 from svmlib.models.nu_svc import NuSVC

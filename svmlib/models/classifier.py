@@ -1,53 +1,65 @@
-"""What the kernel classifiers share: their support vectors (chapters 4 and 6)."""
+"""What the classifiers share: labels, and many classes from two (chapter 6)."""
+
+from collections.abc import Callable, Sequence
+from copy import copy
+from typing import Any, Self
 
 import numpy as np
+from sklearn.base import ClassifierMixin
+from sklearn.utils.validation import check_is_fitted
 
+from svmlib import multiclass
 from svmlib._arrays import Array, Matrix
-from svmlib.models.kernel_machine import KernelMachine
-from svmlib.models.multiclass import Committee
-from svmlib.problem import Solution
-from svmlib.solvers import working_set
-
-FEWEST_ROWS_IN_THREADS = 600
+from svmlib.certificate import Certificate
+from svmlib.multiclass import Task
 
 
-class KernelClassifier(Committee, KernelMachine):
-    """Base class. A subclass solves one two-class problem."""
+class Classifier(ClassifierMixin):
+    """A mixin. The model supplies `_scores`, with a column of f(x) for each machine."""
 
-    def _solve_two_classes(
-        self, X: Matrix, rows: Array, signs: Array, weights: Array
-    ) -> Solution:
-        raise NotImplementedError
+    strategy: str
+    verbose: bool
+    classes_: Array
+    intercept_: Array
+    certificate_: Certificate
+    _scores: Callable[[Any], Array]
 
-    def _fit_two_classes(self, X: Matrix, signs: Array, weights: Array) -> None:
-        (rows,) = (signs * weights != 0).nonzero()
-        solution = self._solve_two_classes(X, rows, signs[rows], weights[rows])
-        self.alpha_ = np.zeros(len(signs))
-        self.alpha_[rows] = solution.alpha
-        coef = signs[rows] * solution.alpha
-        by_class = [rows[coef < 0], rows[coef > 0]]
-        support = np.concatenate(by_class)
-        self._keep(X, support, signs[support] * self.alpha_[support], solution.b)
-        self.n_support_ = np.array([len(part) for part in by_class])
-        self.certificate_ = solution.certificate
+    def decision_function(self, X: Matrix) -> Array:
+        """f(x) for two classes, positive for `classes_[1]`; else a column a class."""
+        scores, n_classes = self._scores(X), len(self.classes_)
+        if n_classes > 2 and self._votes:
+            return multiclass.decision(-scores, n_classes, "ovo")  # see `_sign`
+        return multiclass.decision(scores, n_classes, "ovr")
 
-    def _suits_threads(self, n_rows: int) -> bool:
-        """Small machines spend their time in Python, where threads only take turns."""
-        if n_rows < FEWEST_ROWS_IN_THREADS or callable(self.kernel):
-            return False
-        return self.solver == "auto" and working_set.is_compiled(n_rows)
+    def predict(self, X: Matrix) -> Array:
+        """The label that `decision_function` favours."""
+        return multiclass.winners(self.decision_function(X), self.classes_)
 
-    def _pool(self, X: Matrix, labels: Array, sign: int) -> None:
-        """Pool the support vectors, so that prediction needs each kernel value once."""
-        machines = self._machines
-        used = np.unique(np.concatenate([machine.support_ for machine in machines]))
-        by_class = [used[labels[used] == label] for label in self.classes_]
-        self._keep_support(X, np.concatenate(by_class))
-        self.n_support_ = np.array([len(part) for part in by_class])
-        position = np.zeros(len(labels), dtype=int)
-        position[self.support_] = np.arange(len(used))
-        self._coefficients = np.zeros((len(used), len(machines)))
-        for column, machine in zip(self._coefficients.T, machines):
-            column[position[machine.support_]] = sign * machine.dual_coef_[0]
-        if self.kernel == "linear":
-            self._w = sign * np.hstack([machine._w for machine in machines])
+    @property
+    def estimators_(self) -> list[Self]:
+        """The two-class machines. With two classes, the model is its own."""
+        check_is_fitted(self)
+        return self._machines or [self]
+
+    def _members(self, classes: Array, tasks: Sequence[Task]) -> list[Self]:
+        """A two-class model to hold each task's machine: a copy, or this very one."""
+        self.classes_, self._votes = classes, self.strategy == "ovo"
+        self._machines: list[Self] = []
+        if len(tasks) == 1:
+            return [self]
+        members = [copy(self) for _ in tasks]
+        for member, task in zip(members, tasks):
+            member.classes_, member.verbose = task.labels, False
+        self._machines = members
+        return members
+
+    def _gather_members(self) -> None:
+        """Give a model of many classes the biases and proofs of its members."""
+        members = self._machines
+        self.intercept_ = self._sign * np.hstack([m.intercept_ for m in members])
+        self.certificate_ = multiclass.combine([m.certificate_ for m in members])
+
+    @property
+    def _sign(self) -> int:
+        """scikit-learn's coef_ and intercept_ favour the first class of each pair."""
+        return -1 if self._votes else 1

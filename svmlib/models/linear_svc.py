@@ -1,22 +1,36 @@
 """The linear classifier for many rows or many features (chapters 7 and 9)."""
 
-from typing import Any
+import warnings
+from typing import Any, Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy import sparse
-from sklearn.utils import check_random_state
+from sklearn.base import BaseEstimator
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.utils import Tags, check_random_state
 from sklearn.utils.validation import check_is_fitted
 
+from svmlib import multiclass
 from svmlib._arrays import Array, Matrix
-from svmlib.linear_problem import LinearProblem
-from svmlib.models.multiclass import Committee
-from svmlib.models.validation import check_choice, check_number, check_points
+from svmlib._checks import check_choice, check_number
+from svmlib.linear_problem import LinearProblem, LinearSolution
+from svmlib.models.classifier import Classifier
+from svmlib.models.reporting import progress_of, warn_if_unproven
+from svmlib.models.validation import (
+    check_labels,
+    check_points,
+    check_weights,
+    forget_fit,
+    weigh_classes,
+)
 from svmlib.solvers import coordinate_descent, newton, sgd
+from svmlib.solvers.progress import Report
 
 SOLVERS = {"cd": coordinate_descent.solve, "sgd": sgd.solve}
 
 
-class LinearSVC(Committee):
+class LinearSVC(Classifier, BaseEstimator):
     """A linear classifier that never forms a Gram matrix.
 
     It is not `SVC(kernel="linear")`. As in scikit-learn, by default it squares the
@@ -64,7 +78,7 @@ class LinearSVC(Committee):
     (array([[1.]]), ['yes'])
     """
 
-    _balance_counts_weights = True
+    coef_: Array
 
     def __init__(
         self,
@@ -93,8 +107,62 @@ class LinearSVC(Committee):
         self.solver = solver
         self.verbose = verbose
 
-    def _begin_fit(self, X: Any) -> Matrix:
-        self._forget_fit()
+    def fit(
+        self, X: Matrix, y: ArrayLike, sample_weight: ArrayLike | None = None
+    ) -> Self:
+        """Learn from the rows of X and their labels y. Weights multiply C."""
+        X = self._check_arguments_and_points(X)
+        check_choice("strategy", self.strategy, multiclass.STRATEGIES)
+        labels = check_labels(y, X.shape[0])
+        weights = check_weights(sample_weight, X.shape[0])
+        classes, weights = weigh_classes(
+            labels, weights, self.class_weight, balance_weights=True
+        )
+
+        tasks = multiclass.tasks(labels, classes, self.strategy, weights)
+        measure = "objective" if self.solver == "sgd" else "KKT violation"
+        solutions = []
+        with progress_of(self, len(tasks), "epoch", measure) as progress:
+            for _, rows, signs in tasks:
+                problem = LinearProblem(
+                    X if len(rows) == len(labels) else X[rows],
+                    signs.astype(float),
+                    self.C * weights[rows],
+                    squared=self.loss == "squared_hinge",
+                )
+                solutions.append(self._solve(problem, progress.report))
+                progress.machine_done()
+
+        for member, task, found in zip(self._members(classes, tasks), tasks, solutions):
+            member._keep(found, task.rows, len(labels))
+        if len(tasks) > 1:
+            self.coef_ = self._sign * np.vstack([m.coef_ for m in self._machines])
+            self._gather_members()
+        if not all(found.settled for found in solutions):
+            warnings.warn(
+                f"SGD had not settled after max_iter={self.max_iter} epochs. Raise "
+                "max_iter, or scale X (with StandardScaler, say).",
+                ConvergenceWarning,
+                stacklevel=2,
+            )
+        warn_if_unproven(self)
+        return self
+
+    @property
+    def n_iter_(self) -> int:
+        return self.certificate_.iterations
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "certificate_")
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = True
+        return tags
+
+    def _check_arguments_and_points(self, X: Any) -> Matrix:
+        """X with one more feature, the constant whose weight gives the bias."""
+        forget_fit(self)
         check_number("C", self.C, above=0, most=np.inf)
         if np.isinf(self.C):
             raise ValueError(
@@ -119,27 +187,21 @@ class LinearSVC(Committee):
     def _constant(self) -> float:
         return float(self.intercept_scaling) if self.fit_intercept else 0.0
 
-    def _fit_two_classes(self, X: Matrix, signs: Array, weights: Array) -> None:
-        rows = np.flatnonzero(signs * weights)
-        problem = LinearProblem(
-            X if len(rows) == len(signs) else X[rows],
-            signs[rows],
-            self.C * weights[rows],
-            squared=self.loss == "squared_hinge",
+    def _solve(self, problem: LinearProblem, report: Report) -> LinearSolution:
+        n, d = problem.X.shape
+        is_tall = n >= 20 * d and d <= newton.MOST_DIRECT
+        suits_newton = is_tall and not sparse.issparse(problem.X)
+        solve = SOLVERS.get(
+            self.solver, newton.solve if suits_newton else SOLVERS["cd"]
         )
         random = check_random_state(self.random_state)
-        n, d = problem.X.shape
-        is_tall = n >= 20 * d and d <= newton.MOST_DIRECT and not sparse.issparse(X)
-        solve = SOLVERS.get(self.solver, newton.solve if is_tall else SOLVERS["cd"])
-        w, alpha, self.certificate_ = self._watch(
-            problem, "epoch", lambda: solve(problem, self.tol, self.max_iter, random)
-        )
-        self._alpha = np.zeros(len(signs))
-        self._alpha[rows] = alpha
-        self.coef_, self.intercept_ = w[None, :-1], w[-1:] * self._constant
+        return solve(problem, self.tol, self.max_iter, random, report)
 
-    def _pool(self, X: Matrix, labels: Array, sign: int) -> None:
-        self.coef_ = sign * np.vstack([machine.coef_ for machine in self._machines])
+    def _keep(self, found: LinearSolution, rows: Array, n_rows: int) -> None:
+        self._alpha = np.zeros(n_rows)
+        self._alpha[rows] = found.alpha
+        self.coef_, self.intercept_ = found.w[None, :-1], found.w[-1:] * self._constant
+        self.certificate_ = found.certificate
 
     def _scores(self, X: Any) -> Array:
         check_is_fitted(self)

@@ -1,24 +1,21 @@
-"""The classifier with ν in place of C (chapter 11).
-
-    minimise ½‖w‖² − νN·ρ + Σ max(0, ρ − yᵢf(xᵢ))
-
-The margin's level ρ is an unknown. Dividing f by it gives the `SVC` with C = 1/ρ.
-"""
+"""The classifier with ν in place of C: `nu.classifier` for any labels (chapter 11)."""
 
 import warnings
-from collections.abc import Iterator
-from typing import Any
+from typing import Any, Self
 
-from svmlib._arrays import Array, Matrix
-from svmlib.models.classifier import KernelClassifier
-from svmlib.models.validation import check_number
-from svmlib.problem import Solution
-from svmlib.variants import NuProblem
+from numpy.typing import ArrayLike
 
-THINNEST_MARGIN = 1e-3  # as a share of the data's radius in feature space
+from svmlib import multiclass, nu
+from svmlib._arrays import Matrix
+from svmlib._checks import check_choice, check_number
+from svmlib.models.classifier import Classifier
+from svmlib.models.kernel_model import KernelModel
+from svmlib.models.reporting import progress_of, warn_if_unproven
+from svmlib.models.support_vectors import keep_machines
+from svmlib.models.validation import check_labels, check_weights, weigh_classes
 
 
-class NuSVC(KernelClassifier):
+class NuSVC(Classifier, KernelModel):
     """Support vector classifier, tuned by the share of points inside the margin.
 
     Parameters
@@ -44,6 +41,8 @@ class NuSVC(KernelClassifier):
     >>> NuSVC(kernel="linear", nu=0.25).fit([[0], [1], [3], [4]], [0, 0, 1, 1]).coef_
     array([[1.]])
     """
+
+    _equivalent_C: float  # that of the `SVC` with the same f
 
     def __init__(
         self,
@@ -74,36 +73,39 @@ class NuSVC(KernelClassifier):
         self.solver = solver
         self.verbose = verbose
 
-    def _check_tasks(
-        self, tasks: Iterator[tuple[Array, Array]], weights: Array
-    ) -> None:
+    def fit(
+        self, X: Matrix, y: ArrayLike, sample_weight: ArrayLike | None = None
+    ) -> Self:
+        """Learn from the rows of X and their labels y. Weights bound each α."""
+        X = self._check_kernel_and_points(X)
         check_number("nu", self.nu, above=0, most=1)
-        sizes = ((weights @ (signs > 0), weights @ (signs < 0)) for _, signs in tasks)
-        largest = min(2 * min(pair) / sum(pair) for pair in sizes)
-        if self.nu > largest * (1 + 1e-12):
-            raise ValueError(
-                f"nu={self.nu:g} is infeasible: the largest possible is "
-                f"{largest:.12g}, "
-                "twice the smaller class's share. Lower nu, or balance the classes "
-                'with class_weight="balanced".'
-            )
+        check_choice("strategy", self.strategy, multiclass.STRATEGIES)
+        labels = check_labels(y, X.shape[0])
+        weights = check_weights(sample_weight, X.shape[0])
+        classes, weights = weigh_classes(labels, weights, self.class_weight)
 
-    def _solve_two_classes(
-        self, X: Matrix, rows: Array, signs: Array, weights: Array
-    ) -> Solution:
-        problem = NuProblem(
-            self._gram(X, rows), signs, weights, self.nu * weights.sum()
-        )
-        solution = self._solve(problem)
-        alpha = solution.alpha
-        rho = problem.rho(alpha, problem.gradient(alpha))
-        if rho <= THINNEST_MARGIN**2 * problem.total * problem.K.largest:
+        tasks = multiclass.tasks(labels, classes, self.strategy, weights)
+        nu.require_feasible(self.nu, tasks, weights)
+        with progress_of(self, len(tasks)) as progress:
+            engine = self._engine(progress.report)
+
+            def fit_task(task: multiclass.Task) -> nu.NuMachine:
+                points, bounds = engine.part(X, task.rows), weights[task.rows]
+                machine = engine.fit(nu.classifier, points, task.signs, self.nu, bounds)
+                progress.machine_done()
+                return machine
+
+            machines = engine.each(fit_task, tasks)
+
+        keep_machines(self, X, labels, classes, tasks, machines)
+        for member, machine in zip(self.estimators_, machines):
+            member._equivalent_C = machine.C
+        if any(machine.collapsed for machine in machines):
             warnings.warn(
                 "The margin has collapsed: the classes overlap more than "
-                f"nu={self.nu:g} "
-                "allows, and the model may be noise. Raise nu, or scale X.",
-                stacklevel=4,
+                f"nu={self.nu:g} allows, and the model may be noise. Raise nu, or "
+                "scale X.",
+                stacklevel=2,
             )
-        # Dividing by a ρ that is all rounding would only magnify the rounding.
-        C = self._equivalent_C = 1 / rho if rho > 10 * problem.rounding(alpha) else 1.0
-        return Solution(C * alpha, C * solution.b, solution.certificate)
+        warn_if_unproven(self)
+        return self

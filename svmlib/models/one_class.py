@@ -1,9 +1,4 @@
-"""The one-class SVM: separate the data from the origin (chapter 11).
-
-    minimise ½‖w‖² − νN·ρ + Σ max(0, ρ − wᵀφ(xᵢ))
-
-Its dual is `DualProblem` with every sign +1, p = 0, C = 1 and Δ = νN. Then ρ = −b.
-"""
+"""The one-class SVM: `machine.one_class` as a model (chapter 11)."""
 
 from typing import Any, Self
 
@@ -11,13 +6,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import OutlierMixin
 
+from svmlib import machine
 from svmlib._arrays import Array, Matrix
-from svmlib.models.kernel_machine import KernelMachine
-from svmlib.models.validation import check_number, check_weights
-from svmlib.problem import DualProblem
+from svmlib.models.kernel_model import KernelModel
+from svmlib.models.reporting import progress_of, warn_if_unproven
+from svmlib.models.validation import check_weights
 
 
-class OneClassSVM(OutlierMixin, KernelMachine):
+class OneClassSVM(OutlierMixin, KernelModel):
     """Learns the region where the data lies, and flags points outside it.
 
     Parameters
@@ -72,20 +68,18 @@ class OneClassSVM(OutlierMixin, KernelMachine):
         self, X: Matrix, y: None = None, sample_weight: ArrayLike | None = None
     ) -> Self:
         """Learn from the rows of X. y is ignored."""
-        X = self._begin_fit(X)
-        check_number("nu", self.nu, above=0, most=1)
+        X = self._check_kernel_and_points(X)
         weights = check_weights(sample_weight, X.shape[0])
+
         rows = np.flatnonzero(weights)
-        gram, C = self._gram(X, rows, centre=False), weights[rows]
-        problem = DualProblem(gram, np.ones(len(C)), C, p=0, delta=self.nu * C.sum())
-        solution = self._solve(problem)
-        alpha, proof = solution.alpha, solution.certificate
-        assert proof.kkt_violation is not None
-        error = proof.kkt_violation + 1e4 * problem.rounding(alpha)
-        self._keep(X, rows[alpha > 0], alpha[alpha > 0], solution.b + error)
+        with progress_of(self) as progress:
+            engine = self._engine(progress.report)
+            points = engine.part(X, rows)
+            fitted = engine.fit(machine.one_class, points, self.nu, weights[rows])
+
+        self._keep(X, rows, fitted)
         self.offset_ = -self.intercept_
-        self.certificate_ = proof
-        self._warn_if_unproven()
+        warn_if_unproven(self)
         return self
 
     def decision_function(self, X: Matrix) -> Array:

@@ -1,22 +1,22 @@
-"""The support vector classifier (chapters 1 to 6).
+"""The support vector classifier: `machine.classifier` for any labels."""
 
-    minimise ½‖w‖² + C Σ ξᵢ   subject to   yᵢ(wᵀφ(xᵢ) + b) ≥ 1 − ξᵢ,  ξᵢ ≥ 0
-
-Its dual is `DualProblem` with p = −1 and Δ = 0.
-"""
-
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from svmlib._arrays import Array, Matrix
-from svmlib.models import separability
-from svmlib.models.classifier import KernelClassifier
-from svmlib.models.validation import check_number
-from svmlib.problem import DualProblem, NotSeparableError, Solution
+from svmlib import multiclass
+from svmlib._arrays import Matrix
+from svmlib._checks import check_choice, check_number
+from svmlib.machine import Machine
+from svmlib.models.classifier import Classifier
+from svmlib.models.kernel_model import KernelModel
+from svmlib.models.reporting import progress_of, warn_if_unproven
+from svmlib.models.support_vectors import keep_machines
+from svmlib.models.validation import check_labels, check_weights, weigh_classes
 
 
-class SVC(KernelClassifier):
+class SVC(Classifier, KernelModel):
     """Support vector classifier, with a hard or a soft margin.
 
     Parameters
@@ -41,7 +41,8 @@ class SVC(KernelClassifier):
         What to train for more than two classes: "ovo" or "ovr".
     solver
         "auto", "smo", "quadprog", or "quadprog_primal" for the linear kernel.
-        "gradient_ascent" is for study: it is slow, and regularises the bias.
+        Two more are for study: "smo_steps" is SMO alone, to stop with `max_iter`, and
+        "gradient_ascent" is slow and regularises the bias.
     verbose
         Whether to show progress.
 
@@ -104,21 +105,30 @@ class SVC(KernelClassifier):
         self.solver = solver
         self.verbose = verbose
 
-    def _begin_fit(self, X: Any) -> Matrix:
-        X = super()._begin_fit(X)
+    def fit(
+        self, X: Matrix, y: ArrayLike, sample_weight: ArrayLike | None = None
+    ) -> Self:
+        """Learn from the rows of X and their labels y. Weights multiply C."""
+        X = self._check_kernel_and_points(X)
         check_number("C", self.C, above=0, most=np.inf)
-        return X
+        check_choice("strategy", self.strategy, multiclass.STRATEGIES)
+        labels = check_labels(y, X.shape[0])
+        weights = check_weights(sample_weight, X.shape[0])
+        classes, weights = weigh_classes(labels, weights, self.class_weight)
 
-    def _solve_two_classes(
-        self, X: Matrix, rows: Array, signs: Array, weights: Array
-    ) -> Solution:
-        if np.isinf(self.C):
-            points = self._training_part(X, rows)
-            separability.require_no_contradiction(points, signs, rows)
-        problem = DualProblem(self._gram(X, rows), signs, self.C * weights)
-        try:
-            return self._solve(problem)
-        except NotSeparableError:
-            raise separability.explain_failure(
-                self._kernel, self._training_part(X, rows), signs, problem.K.psd
-            ) from None
+        # Two classes are one task. More are one for each pair, or for each class.
+        tasks = multiclass.tasks(labels, classes, self.strategy, weights)
+        with progress_of(self, len(tasks)) as progress:
+            engine = self._engine(progress.report)
+
+            def fit_task(task: multiclass.Task) -> Machine:
+                points, C = engine.part(X, task.rows), self.C * weights[task.rows]
+                machine = engine.classifier(points, task.signs, C, task.rows)
+                progress.machine_done()
+                return machine
+
+            machines = engine.each(fit_task, tasks)
+
+        keep_machines(self, X, labels, classes, tasks, machines)
+        warn_if_unproven(self)
+        return self

@@ -1,11 +1,4 @@
-"""Support vector regression (chapter 10).
-
-    minimise ½‖w‖² + C Σ max(0, |tᵢ − f(xᵢ)| − ε)
-
-Each point has a multiplier α for the tube's top and α* for its bottom. Stacked, they
-solve `DualProblem` with signs (+1, −1) and p = (ε − t, ε + t), and
-f(x) = Σ (αᵢ − αᵢ*) K(xᵢ, x) + b.
-"""
+"""Support vector regression: `machine.regressor` as a model (chapter 10)."""
 
 from typing import Any, Self
 
@@ -13,14 +6,15 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import RegressorMixin
 
+from svmlib import machine
 from svmlib._arrays import Array, Matrix
-from svmlib.gram import DoubledGram
-from svmlib.models.kernel_machine import KernelMachine
-from svmlib.models.validation import check_number, check_targets, check_weights
-from svmlib.problem import DualProblem
+from svmlib._checks import check_number
+from svmlib.models.kernel_model import KernelModel
+from svmlib.models.reporting import progress_of, warn_if_unproven
+from svmlib.models.validation import check_targets, check_weights
 
 
-class SVR(RegressorMixin, KernelMachine):
+class SVR(RegressorMixin, KernelModel):
     """Support vector regression.
 
     Parameters
@@ -77,25 +71,19 @@ class SVR(RegressorMixin, KernelMachine):
         self, X: Matrix, y: ArrayLike, sample_weight: ArrayLike | None = None
     ) -> Self:
         """Learn from the rows of X and their targets y. Weights multiply C."""
-        X = self._begin_fit(X)
+        X = self._check_kernel_and_points(X)
         check_number("C", self.C, above=0)
-        check_number("epsilon", self.epsilon, least=0)
         weights = check_weights(sample_weight, X.shape[0])
+        targets = check_targets(y, X.shape[0])
+
         rows = np.flatnonzero(weights)
-        targets = check_targets(y, X.shape[0])[rows]
-        level = float(np.median(targets))  # moves only b, and keeps precision
-        t = targets - level
-        problem = DualProblem(
-            DoubledGram(self._gram(X, rows)),
-            y=np.repeat([1, -1], len(rows)),
-            C=np.tile(self.C * weights[rows], 2),
-            p=np.r_[self.epsilon - t, self.epsilon + t],
-        )
-        solution = self._solve(problem)
-        coef = np.subtract(*solution.alpha.reshape(2, -1))
-        self._keep(X, rows[coef != 0], coef[coef != 0], solution.b + level)
-        self.certificate_ = solution.certificate
-        self._warn_if_unproven()
+        with progress_of(self) as progress:
+            engine = self._engine(progress.report)
+            points, t, C = engine.part(X, rows), targets[rows], self.C * weights[rows]
+            fitted = engine.fit(machine.regressor, points, t, C, self.epsilon)
+
+        self._keep(X, rows, fitted)
+        warn_if_unproven(self)
         return self
 
     def predict(self, X: Matrix) -> Array:

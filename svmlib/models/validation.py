@@ -1,8 +1,6 @@
-"""Checks on what users pass in. Each error names the argument and the cure."""
+"""Checks on the data that users pass in. Each error names the row and the cure."""
 
-from collections.abc import Collection
-from math import isfinite
-from numbers import Integral, Real
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -13,35 +11,13 @@ from sklearn.utils.multiclass import type_of_target
 from sklearn.utils.validation import column_or_1d, validate_data
 
 from svmlib._arrays import Array, Matrix
+from svmlib._checks import check_choice, check_number
 
 
-def check_number(
-    name: str,
-    value: Any,
-    *,
-    above: float | None = None,
-    least: float | None = None,
-    most: float | None = None,
-    whole: bool = False,
-) -> None:
-    """Require a number in range, and a finite one unless `most` is infinite."""
-    if not (
-        isinstance(value, (int, Integral) if whole else (float, int, Real))
-        and (isfinite(value) or value == most)
-        and (above is None or float(value) > above)
-        and (least is None or float(value) >= least)
-        and (most is None or float(value) <= most)
-    ):
-        limits = {"greater than": above, "at least": least, "at most": most}
-        wanted = [f"{k} {v:g}" for k, v in limits.items() if v not in (None, np.inf)]
-        kind = "whole " if whole else "" if most is not None else "finite "
-        rule = f" that is {' and '.join(wanted)}" if wanted else ""
-        raise ValueError(f"{name} must be a {kind}number{rule}, not {value!r}.")
-
-
-def check_choice(name: str, value: Any, choices: Collection[str]) -> None:
-    if not (isinstance(value, str) and value in choices):
-        raise ValueError(f"{name} must be one of {list(choices)}, not {value!r}.")
+def forget_fit(model: BaseEstimator) -> None:
+    """Drop the fitted attributes, so that a failed refit leaves no stale model."""
+    for name in [name for name in vars(model) if name.endswith("_")]:
+        delattr(model, name)
 
 
 def check_points(model: BaseEstimator, X: Any, fitting: bool) -> Matrix:

@@ -9,17 +9,8 @@ from numpy.typing import ArrayLike
 from svmlib._arrays import Array
 from svmlib.plots import style
 from svmlib.plots.axes import linear_axis, log_axis, number, span
-from svmlib.plots.figure import (
-    Area,
-    Axis,
-    Dots,
-    Figure,
-    Image,
-    Limits,
-    Line,
-    Panel,
-    Text,
-)
+from svmlib.plots.figure import Figure
+from svmlib.plots.marks import Area, Axis, Dots, Image, Limits, Line, Panel, Text
 
 CURVE_COLOURS = (style.BLUE, style.RED, style.GREEN, style.PINK, style.ORANGE)
 

@@ -4,13 +4,13 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.spatial import ConvexHull
 
 from svmlib._arrays import Array
 from svmlib.datasets import Dataset
 from svmlib.datasets.generated import SIGNS
 from svmlib.plots import style
-from svmlib.plots.figure import Area, Axis, Dots, Figure, Line, Mark, Panel, Text
+from svmlib.plots.figure import Figure
+from svmlib.plots.marks import Area, Axis, Dots, Line, Mark, Panel, Text
 from svmlib.plots.plane import (
     arrows,
     as_dataset,
@@ -78,6 +78,8 @@ def hulls(data: Any, closest: ArrayLike, w: ArrayLike, b: float) -> Figure:
     >>> len(hulls(setosa(), [[1.9, 0.4], [3, 1.1]], [-1.3, -0.8], 3.8).panels)
     1
     """
+    from scipy.spatial import ConvexHull
+
     data = as_dataset(data)
     panel = plane(data)
     for k, label in enumerate(np.unique(data.y)):

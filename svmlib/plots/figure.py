@@ -1,98 +1,16 @@
-"""A picture as plain data: panels of marks.
-
-matplotlib draws a `Figure` as a still, and the canvas draws the same `Figure` live,
-so the two cannot disagree.
-"""
+"""A picture that displays itself. matplotlib is loaded only when it does."""
 
 from base64 import b64encode
-from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any, TypeAlias
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
 
-from numpy.typing import ArrayLike
-
-from svmlib._arrays import Array
-from svmlib.plots.style import POINT_SIZE
+from svmlib.plots.marks import Drawing
 
 if TYPE_CHECKING:
     import matplotlib.figure
 
-Limits: TypeAlias = tuple[float, float]
 
-
-@dataclass
-class Line:
-    """A path through (x, y) rows. A row of NaN lifts the pen."""
-
-    points: ArrayLike
-    colour: str = "ink"
-    width: float = 2.0
-    dash: str = "solid"
-    label: str = ""
-
-
-@dataclass
-class Dots:
-    points: ArrayLike
-    colour: str = "ink"
-    shape: str = "circle"
-    size: ArrayLike = POINT_SIZE
-    hollow: bool = False
-    label: str = ""
-
-
-@dataclass
-class Area:
-    """A filled polygon."""
-
-    points: ArrayLike
-    colour: str = "muted"
-    opacity: float = 0.2
-    label: str = ""
-
-
-@dataclass
-class Image:
-    """RGBA bytes, top row first, stretched over (left, right, bottom, top)."""
-
-    pixels: Array
-    extent: tuple[float, float, float, float]
-    smooth: bool = True
-
-
-@dataclass
-class Text:
-    at: Sequence[float] | Array
-    text: str
-    colour: str = "ink"
-    align: str = "center"
-    size: float = 13.0
-
-
-Mark: TypeAlias = Line | Dots | Area | Image | Text
-
-
-@dataclass
-class Axis:
-    """A logarithmic axis holds log₁₀ of its values, and says so in its ticks."""
-
-    limits: Limits
-    label: str = ""
-    ticks: Sequence[tuple[float, str]] = ()
-
-
-@dataclass
-class Panel:
-    x: Axis
-    y: Axis
-    marks: list[Mark] = field(default_factory=list)
-    title: str = ""
-    equal: bool = False  # one unit is as long on both axes
-    frame: bool = True
-
-
-@dataclass(repr=False)
-class Figure:
+class Figure(Drawing):
     """A picture that displays itself in a notebook.
 
     Attributes
@@ -112,13 +30,6 @@ class Figure:
     'petal length (cm)'
     """
 
-    panels: list[Panel]
-    alt: str
-    readout: dict[str, str] = field(default_factory=dict)
-    note: str = ""
-    columns: int = 3
-    height: int = 340  # the most that a row of panels may take
-
     def to_matplotlib(self) -> "matplotlib.figure.Figure":
         """The picture as a matplotlib figure, to adjust or save."""
         from svmlib.plots import still
@@ -128,14 +39,6 @@ class Figure:
     def described(self, alt: str) -> "Figure":
         """The same picture with other alt text."""
         return replace(self, alt=alt)
-
-    def legend(self) -> list[Line | Dots | Area]:
-        """The first mark with each label."""
-        entries: dict[str, Line | Dots | Area] = {}
-        for mark in (mark for panel in self.panels for mark in panel.marks):
-            if isinstance(mark, Line | Dots | Area) and mark.label:
-                entries.setdefault(mark.label, mark)
-        return list(entries.values())
 
     def __repr__(self) -> str:
         return f"<Figure: {self.alt}>"

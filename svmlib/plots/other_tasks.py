@@ -9,7 +9,8 @@ from numpy.typing import ArrayLike
 from svmlib._arrays import Array
 from svmlib.plots import style
 from svmlib.plots.axes import linear_axis, span
-from svmlib.plots.figure import Area, Dots, Figure, Line, Panel
+from svmlib.plots.figure import Figure
+from svmlib.plots.marks import Area, Dots, Line, Panel
 from svmlib.plots.plane import GRID_POINTS, Grid, as_dataset, plane, rings, segments
 
 

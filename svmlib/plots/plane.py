@@ -15,7 +15,8 @@ from svmlib._arrays import Array, dense
 from svmlib.datasets import Dataset
 from svmlib.plots import borders, style
 from svmlib.plots.axes import linear_axis, span
-from svmlib.plots.figure import Dots, Figure, Image, Line, Mark, Panel
+from svmlib.plots.figure import Figure
+from svmlib.plots.marks import Dots, Image, Line, Mark, Panel
 
 GRID_POINTS = 30_000
 

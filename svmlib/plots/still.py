@@ -12,7 +12,7 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.patches import Polygon
 
-from svmlib.plots.figure import Area, Dots, Figure, Image, Line, Mark, Panel
+from svmlib.plots.marks import Area, Dots, Drawing, Image, Line, Mark, Panel
 from svmlib.plots.style import DASHES, POINT_SIZE, PRINT_COLOURS
 
 PIXELS_PER_INCH = 96
@@ -33,7 +33,7 @@ SETTINGS: Any = {
 }
 
 
-def png(figure: Figure) -> tuple[bytes, int]:
+def png(figure: Drawing) -> tuple[bytes, int]:
     """The picture, and the width in CSS pixels at which to show it."""
     buffer, sharpness = BytesIO(), 1.4
     with _course_settings():
@@ -48,7 +48,7 @@ def png(figure: Figure) -> tuple[bytes, int]:
     return data, round(int.from_bytes(data[16:20], "big") / sharpness)
 
 
-def draw(figure: Figure) -> matplotlib.figure.Figure:
+def draw(figure: Drawing) -> matplotlib.figure.Figure:
     columns = max(1, min(figure.columns, len(figure.panels)))
     rows = -(-len(figure.panels) // columns)
     width = 640 if columns == 1 else 860
@@ -143,7 +143,7 @@ def _artist(mark: Line | Dots | Area) -> Line2D | Polygon:
 
 
 def _draw_footer(
-    drawing: matplotlib.figure.Figure, figure: Figure, width: int, height: float
+    drawing: matplotlib.figure.Figure, figure: Drawing, width: int, height: float
 ) -> None:
     """The legend, then the readout and the note, below the panels."""
     entries, used = figure.legend(), 0.0

@@ -1,15 +1,18 @@
 """Solvers for `svmlib.problem.DualProblem`, one method a file."""
 
+from collections.abc import Callable
+
 from svmlib.problem import DualProblem, Solution
-from svmlib.solvers import gradient_ascent, qp, smo, working_set
+from svmlib.solvers import auto, gradient_ascent, qp, smo, stepping
 from svmlib.solvers.gradient_ascent import gradient_steps
 from svmlib.solvers.smo import smo_steps
 
 __all__ = ["gradient_steps", "smo_steps", "solve"]
 
-SOLVERS = {
-    "auto": working_set.solve,
+SOLVERS: dict[str, Callable[..., Solution]] = {
+    "auto": auto.solve,
     "smo": smo.solve,
+    "smo_steps": stepping.solve,
     "quadprog": qp.solve_dual,
     "quadprog_primal": qp.solve_primal,
     "gradient_ascent": gradient_ascent.solve,
@@ -26,7 +29,7 @@ def solve(
     problem
         The problem.
     solver
-        "auto", "smo", "quadprog", "quadprog_primal" or "gradient_ascent".
+        "auto", "smo", "smo_steps", "quadprog" or "gradient_ascent".
     tol
         The largest KKT violation that counts as converged.
     max_iter

@@ -6,21 +6,27 @@ With no equality, one αᵢ can move alone. The dual is a parabola in αᵢ, wit
 
 import numpy as np
 
+from svmlib import _speed
 from svmlib._arrays import EPS, Array
-from svmlib.certificate import Certificate
-from svmlib.linear_problem import LinearProblem
+from svmlib._rows import SECONDS_A_ROW, Rows, add, dot, rows_of
+from svmlib.linear_problem import LinearProblem, LinearSolution
 from svmlib.solvers import newton
-from svmlib.solvers.rows import Rows, add, dot, fastest, rows_of
+from svmlib.solvers.progress import Report, ignore
 
 VISITS_BEFORE_NEWTON = 30  # to each row; thrice that where Newton's steps are dear
 
 
 def solve(
-    problem: LinearProblem, tol: float, max_iter: int, random: np.random.RandomState
-) -> tuple[Array, Array, Certificate]:
-    """w, α and their certificate. If the epochs crawl, Newton's method finishes."""
+    problem: LinearProblem,
+    tol: float,
+    max_iter: int,
+    random: np.random.RandomState,
+    report: Report = ignore,
+) -> LinearSolution:
+    """Visit the rows in epochs. If those crawl, Newton's method finishes."""
     n, d = problem.X.shape
-    rows, epoch = rows_of(problem.X), fastest(_epoch, n)
+    rows = rows_of(problem.X)
+    epoch = _speed.compiled_loop(_epoch, VISITS_BEFORE_NEWTON * n * SECONDS_A_ROW)
     curvature = np.maximum(problem.norms + problem.D, EPS / problem.C)  # xᵢ may be 0
     # One row of `table` a point, so that a visit fetches from memory once.
     table = np.column_stack(
@@ -32,15 +38,14 @@ def solve(
     while count < max_iter and visits > 0:
         steepest = epoch(rows, random.permutation(active), table, w)
         count, visits = count + 1, visits - max(len(active), n // 20)
-        problem.report(count, steepest)
+        report(count, steepest)
         if steepest > aim:  # rest the points that are pressed hard against a wall
             active = active[pressure[active] <= steepest]
         elif aim == tol and (proof := problem.certify(alpha, tol, count)).converged:
-            return problem.weights(alpha), alpha, proof
+            return LinearSolution(problem.weights(alpha), alpha, proof)
         else:
             active, aim = np.arange(n), max(tol, aim / 30)
-    alpha, proof = newton.finish(problem, alpha.copy(), tol, count, max_iter)
-    return problem.weights(alpha), alpha, proof
+    return newton.finish(problem, alpha.copy(), tol, count, max_iter, report)
 
 
 def _epoch(rows: Rows, order: Array, table: Array, w: Array) -> float:

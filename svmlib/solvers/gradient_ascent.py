@@ -10,14 +10,38 @@ from collections.abc import Iterator
 from itertools import islice
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from svmlib._arrays import Array
 from svmlib.problem import DualProblem, Solution
 from svmlib.solvers import smo
-from svmlib.variants import PenalisedProblem
+from svmlib.solvers.progress import Report, ignore
 
 MOST_VARIABLES = 2000
 MOST_WORK = 2e10  # multiplications, when max_iter sets no limit
+
+
+class PenalisedProblem(DualProblem):
+    """The classifier's dual with ½λ(yᵀα)² in place of yᵀα = 0 (chapter 8).
+
+    That is the same as adding λ to the kernel. The bias λ·yᵀα is then inside Qα, and
+    is regularised like a weight.
+    """
+
+    def __init__(self, original: DualProblem, penalty: float) -> None:
+        super().__init__(
+            original.K, original.y, original.C, known_psd=original.known_psd
+        )
+        self.penalty = penalty
+
+    def gradient(self, alpha: ArrayLike) -> Array:
+        return super().gradient(alpha) + self.penalty * (self.y @ alpha) * self.y
+
+    def bias(self, alpha: Array, gradient: Array) -> float:
+        return 0.0
+
+    def imbalance(self, alpha: Array) -> float:
+        return 0.0
 
 
 def gradient_steps(
@@ -40,7 +64,8 @@ def gradient_steps(
     if not (penalty > 0 and (eta is None or eta > 0)):
         raise ValueError("eta and penalty must be positive.")
     y, alpha = problem.y, problem.start()
-    hessian = np.outer(y, y) * (problem.K.block(np.arange(len(y))) + penalty)
+    K = problem.K[np.ix_(range(len(y)), range(len(y)))]
+    hessian = np.outer(y, y) * (K + penalty)
     eta = eta or 1.9 / np.abs(np.linalg.eigvalsh(hessian)).max()
     while True:
         alpha = np.minimum(
@@ -49,7 +74,9 @@ def gradient_steps(
         yield alpha
 
 
-def solve(problem: DualProblem, tol: float, max_iter: int) -> Solution:
+def solve(
+    problem: DualProblem, tol: float, max_iter: int, report: Report = ignore
+) -> Solution:
     """Solve with λ = 1, and certify that problem, not the original."""
     steps, penalised = gradient_steps(problem), PenalisedProblem(problem, 1.0)
     n = len(problem.y)
@@ -62,6 +89,6 @@ def solve(problem: DualProblem, tol: float, max_iter: int) -> Solution:
         alpha = next(islice(steps, batch - 1, None)) if batch else alpha
         iterations += batch
         proof = penalised.certify(alpha, 0.0, tol, iterations)
-        problem.report(iterations, proof.kkt_violation or 0.0)
+        report(iterations, proof.kkt_violation or 0.0)
         if proof.converged or iterations == limit:
             return Solution(alpha, float(problem.y @ alpha), proof)

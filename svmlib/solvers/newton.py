@@ -14,12 +14,10 @@ from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
-from scipy.optimize import brentq
-from scipy.sparse.linalg import LinearOperator, cg
 
 from svmlib._arrays import EPS, Array, Matrix, dense, take
-from svmlib.certificate import Certificate
-from svmlib.linear_problem import LinearProblem
+from svmlib.linear_problem import LinearProblem, LinearSolution
+from svmlib.solvers.progress import Report, ignore
 
 MOST_DIRECT = 500  # features; past this, conjugate gradients solve the Newton system
 STEPS_PER_ROUND = 40
@@ -27,16 +25,24 @@ BLOCK = 2048  # rows that stay in the processor's cache
 
 
 def solve(
-    problem: LinearProblem, tol: float, max_iter: int, random: object = None
-) -> tuple[Array, Array, Certificate]:
-    """w, α and their certificate, by Newton's method from the start."""
-    alpha, proof = finish(problem, np.zeros(len(problem.y)), tol, 0, max_iter)
-    return problem.weights(alpha), alpha, proof
+    problem: LinearProblem,
+    tol: float,
+    max_iter: int,
+    random: np.random.RandomState,
+    report: Report = ignore,
+) -> LinearSolution:
+    """Newton's method from the start. It has no use for `random`."""
+    return finish(problem, np.zeros(len(problem.y)), tol, 0, max_iter, report)
 
 
 def finish(
-    problem: LinearProblem, alpha: Array, tol: float, iterations: int, max_iter: int
-) -> tuple[Array, Certificate]:
+    problem: LinearProblem,
+    alpha: Array,
+    tol: float,
+    iterations: int,
+    max_iter: int,
+    report: Report,
+) -> LinearSolution:
     w, size = problem.weights(alpha), problem.norms.max() or 1.0
     best, proof = alpha, problem.certify(alpha, tol, iterations)
     # A slacker spring converges sooner, but multiplies rounding by σ·size.
@@ -52,9 +58,10 @@ def finish(
         idle_rounds = 0 if latest.gap < proof.gap else idle_rounds + 1
         if latest.converged or latest.gap < proof.gap:
             best, proof = alpha, latest
-        problem.report(iterations, proof.kkt_violation or 0.0)
+        report(iterations, proof.kkt_violation or 0.0)
         sigma = min(slackest, 4 * sigma)
-    return best, replace(proof, iterations=iterations)
+    proof = replace(proof, iterations=iterations)
+    return LinearSolution(problem.weights(best), best, proof)
 
 
 def _round(
@@ -100,6 +107,8 @@ def _solve_newton(X: Matrix, free: Array, give: Array, right: Array) -> Array:
         unit = np.sqrt(hessian.diagonal())  # balances features of unlike scales
         balanced = hessian / np.outer(unit, unit) + d * EPS * np.eye(d)
         return np.linalg.solve(balanced, right / unit) / unit
+    from scipy.sparse.linalg import LinearOperator, cg
+
     X = X[free]
     operator = LinearOperator((d, d), lambda v: v + X.T @ (give * (X @ v)), dtype=float)
     return cg(operator, right, rtol=1e-3, maxiter=300)[0]
@@ -114,11 +123,19 @@ def _best_length(
         pull = alpha_at(shortfall - t * change) @ change
         return float((w + t * direction) @ direction - pull)
 
-    first, last = slope(0), slope(1)
-    if first >= 0:
+    (short, falling), (far, rising) = (0.0, slope(0)), (1.0, slope(1))
+    if falling >= 0:
         return 0.0
-    return (
-        1.0
-        if last <= -first / 100
-        else brentq(slope, 0, 1, xtol=1e-300, rtol=1e-2, disp=False)
-    )
+    flat = -falling / 100
+    if rising <= flat:
+        return 1.0
+    for _ in range(100):  # false position; halving the end that stays keeps it moving
+        t = short + (far - short) * falling / (falling - rising)
+        value = slope(t)
+        if abs(value) <= flat:
+            return t
+        if value < 0:
+            short, falling, rising = t, value, rising / 2
+        else:
+            far, rising, falling = t, value, falling / 2
+    return short

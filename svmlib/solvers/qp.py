@@ -7,29 +7,40 @@ method then solves the true problem exactly.
 """
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
-from svmlib._arrays import Array, dense
+from svmlib._arrays import Array, Matrix, dense
 from svmlib.problem import DualProblem, Solution
 from svmlib.solvers import active_set
+from svmlib.solvers.progress import Report, ignore
 
 MOST_VARIABLES = 2000
 RIDGES = (1e-8, 1e-5, 1e-2, 10.0)  # after scaling K to size 1; tried in turn
 
 
-def solve_dual(problem: DualProblem, tol: float, max_iter: int) -> Solution:
+def solve_dual(
+    problem: DualProblem, tol: float, max_iter: int, report: Report = ignore
+) -> Solution:
     return _solve(_dual_guess, problem, tol, max_iter)
 
 
-def solve_primal(problem: DualProblem, tol: float, max_iter: int) -> Solution:
-    if problem.K.points is None or (problem.p != -1).any() or problem.delta:
+def solve_primal(
+    problem: DualProblem,
+    tol: float,
+    max_iter: int,
+    report: Report = ignore,
+    points: Matrix = None,
+) -> Solution:
+    """`points` is the X of K = XXᵀ, which the dual problem itself does not hold."""
+    if points is None or (problem.p != -1).any() or problem.delta:
         raise ValueError(
             'solver="quadprog_primal" solves for w itself, so it suits only SVC with '
             'kernel="linear". Use solver="quadprog" or "smo".'
         )
-    _require_small(problem.K.points.shape[1], "features")
-    return _solve(_primal_guess, problem, tol, max_iter)
+    _require_small(points.shape[1], "features")
+    return _solve(partial(_primal_guess, points), problem, tol, max_iter)
 
 
 def _solve(
@@ -40,7 +51,7 @@ def _solve(
 ) -> Solution:
     n = len(problem.y)
     _require_small(n, "variables")
-    if problem.K.psd is False:
+    if problem.psd is False:
         raise ValueError(
             "quadprog needs a positive semi-definite kernel, and this one is not. "
             'Use another kernel, or solver="smo".'
@@ -74,8 +85,9 @@ def _dual_guess(problem: DualProblem, ridge: float) -> tuple[Array, int]:
     from quadprog import solve_qp
 
     y, n = problem.y, len(problem.y)
-    size = problem.K.largest or 1.0  # the unknown is size·α, so Q/size is of size 1
-    G = np.outer(y, y) * problem.K.block(np.arange(n)) / size + ridge * np.eye(n)
+    size = problem.largest or 1.0  # the unknown is size·α, so Q/size is of size 1
+    K = problem.K[np.ix_(range(n), range(n))]
+    G = np.outer(y, y) * K / size + ridge * np.eye(n)
     equalities = np.array([y * group for group in problem.groups])
     A = [equalities, np.eye(n)]
     h = [size * equalities @ problem.start(), np.zeros(n)]
@@ -91,12 +103,14 @@ def _dual_guess(problem: DualProblem, ridge: float) -> tuple[Array, int]:
     return alpha, int(counts[0])
 
 
-def _primal_guess(problem: DualProblem, ridge: float) -> tuple[Array, int]:
+def _primal_guess(
+    points: Matrix, problem: DualProblem, ridge: float
+) -> tuple[Array, int]:
     """Solve for z = (w, b, ξ). The multipliers of the margin constraints are α."""
     from quadprog import solve_qp
 
-    size = problem.K.largest or 1.0
-    X, y = dense(problem.K.points) / np.sqrt(size), problem.y
+    size = problem.largest or 1.0
+    X, y = dense(points) / np.sqrt(size), problem.y
     n, d = X.shape
     slacks = 0 if problem.hard_margin else n
     G = np.diag(np.r_[np.ones(d), np.full(1 + slacks, ridge)])

@@ -10,24 +10,29 @@ the step is halved only when the jitter costs more than the round has gained.
 There is no α, so nothing proves how close the answer is.
 """
 
-import warnings
-
 import numpy as np
-from sklearn.exceptions import ConvergenceWarning
 
+from svmlib import _speed
 from svmlib._arrays import EPS, Array
+from svmlib._rows import SECONDS_A_ROW, Rows, add, dot, rows_of
 from svmlib.certificate import Certificate
-from svmlib.linear_problem import LinearProblem
-from svmlib.solvers.rows import Rows, add, dot, fastest, rows_of
+from svmlib.linear_problem import LinearProblem, LinearSolution
+from svmlib.solvers.progress import Report, ignore
 
 FEWEST_STEPS = 200  # an epoch over fewer rows is repeated, to be worth judging
+TYPICAL_EPOCHS = 200
 
 
 def solve(
-    problem: LinearProblem, tol: float, max_iter: int, random: np.random.RandomState
-) -> tuple[Array, Array, Certificate]:
+    problem: LinearProblem,
+    tol: float,
+    max_iter: int,
+    random: np.random.RandomState,
+    report: Report = ignore,
+) -> LinearSolution:
     n, d = problem.X.shape
-    rows, epoch = rows_of(problem.X), fastest(_epoch, n)
+    rows = rows_of(problem.X)
+    epoch = _speed.compiled_loop(_epoch, TYPICAL_EPOCHS * n * SECONDS_A_ROW)
     lam, share = 1 / problem.C.sum(), problem.C / problem.C.mean()
     norms = np.maximum(problem.norms, EPS)
     eta, w = min(1 / norms.mean(), 1 / lam), np.zeros(d)
@@ -43,7 +48,7 @@ def solve(
             average += w / length
             values.append(problem.primal(w))
             count += 1
-            problem.report(count, values[-1], "objective")
+            report(count, values[-1])
         value = problem.primal(average)
         jitter, gain, last = np.mean(values) - value, last - value, value
         settled = max(jitter, abs(gain)) < tol * value
@@ -51,14 +56,8 @@ def solve(
             eta /= 2
         if value < lowest:
             best, lowest = average, value
-    if not settled:
-        warnings.warn(
-            f"SGD had not settled after max_iter={max_iter} epochs. Raise max_iter, "
-            "or scale X (with StandardScaler, say).",
-            ConvergenceWarning,
-            stacklevel=4,
-        )
-    return best, np.full(n, np.nan), Certificate(lowest, None, None, count, None, True)
+    unproven = Certificate(lowest, None, None, count, None, True)
+    return LinearSolution(best, np.full(n, np.nan), unproven, settled)
 
 
 def _epoch(

@@ -1,21 +1,27 @@
 """Sequential minimal optimisation: two multipliers at a time (chapter 8).
 
-Each point wants the bias that would put it on its margin, −yᵢ(Qα + p)ᵢ. α is
-optimal when no point whose yᵢαᵢ can rise wants more than a point whose yⱼαⱼ can
-fall. Otherwise moving t from j to i gains (wantedᵢ − wantedⱼ)·t − ½κt², where
-κ = Kᵢᵢ + Kⱼⱼ − 2Kᵢⱼ. The pair is chosen for that gain, which is the second-order
-rule of Fan, Chen and Lin (2005).
+Each point wants the bias that would put it on its margin, −yᵢ(Qα + p)ᵢ. α is optimal
+when no point whose yᵢαᵢ can rise wants more than a point whose yⱼαⱼ can fall. Otherwise
+adding t to yᵢαᵢ and taking t from yⱼαⱼ keeps yᵀα as it is, and gains
+
+    (wantedᵢ − wantedⱼ)·t − ½κt²,       κ = Kᵢᵢ + Kⱼⱼ − 2Kᵢⱼ.
+
+The pair is chosen for that gain, which is the second-order rule of Fan, Chen and Lin
+(2005). Read `machine` next.
 """
 
 from collections.abc import Callable, Iterator
 from itertools import islice
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
 from svmlib._arrays import EPS, Array
 from svmlib.problem import DualProblem, Solution
 from svmlib.solvers import active_set
+from svmlib.solvers.progress import Report, ignore
+
+MOST_STEPS = 10**6  # when `max_iter` sets no limit
 
 
 class Step(NamedTuple):
@@ -36,84 +42,98 @@ def smo_steps(
     >>> list(smo_steps(DualProblem(K=[[0, 0], [0, 4]], y=[-1, 1])))
     [Step(i=1, j=0, alpha=array([0.5, 0.5]))]
     """
-    K, y, C = problem.K, problem.y, problem.C
+    K, y, C, diagonal = problem.K, problem.y, problem.C, problem.K.diagonal()
     alpha = problem.start() if alpha is None else np.array(alpha, dtype=float)
     wanted = -y * problem.gradient(alpha)
-    flattest = EPS * K.largest or EPS  # stands in for κ ≤ 0, so the box ends the step
+    flattest = EPS * problem.largest or EPS  # stands in for κ ≤ 0: a wall ends the step
     while True:
+        # Choose: i wants the highest bias, and j is its most gainful partner.
         can_rise, can_fall = problem.movable(alpha)
-        pairs = []
+        offers = []
         for group in problem.groups:
-            highest = np.where(can_rise & group, wanted, -np.inf)
-            i = int(highest.argmax())
-            slope = np.where(can_fall & group, highest[i] - wanted, 0)
+            rising = np.where(can_rise & group, wanted, -np.inf)
+            i = int(rising.argmax())
+            slope = np.where(can_fall & group, rising[i] - wanted, 0)
             if slope.max() > tol:
-                kappa = np.maximum(K.diagonal[i] + K.diagonal - 2 * K.row(i), flattest)
-                gain = slope / np.sqrt(kappa)  # ranks as slope²/κ, without overflow
+                kappa = np.maximum(diagonal[i] + diagonal - 2 * K[i], flattest)
+                gain = slope / np.sqrt(kappa)  # ranks as the best gain, slope²/2κ
                 j = int(gain.argmax())
-                pairs.append((gain[j], i, j, slope[j] / kappa[j]))
-        if not pairs:
+                offers.append((gain[j], i, j, slope[j] / kappa[j]))
+        if not offers:
             return
-        _, i, j, t = max(pairs)
-        wall_i, wall_j = (C[i] if y[i] > 0 else 0), (0 if y[j] > 0 else C[j])
+        _, i, j, t = max(offers)  # t = slope/κ is the top of the parabola
+
+        # Move: by t, or until one of the two meets a wall of the box.
+        wall_i = C[i] if y[i] > 0 else 0
+        wall_j = 0 if y[j] > 0 else C[j]
         room_i, room_j = abs(wall_i - alpha[i]), abs(wall_j - alpha[j])
         t = min(t, room_i, room_j)
         alpha[i] = wall_i if t == room_i else alpha[i] + y[i] * t
         alpha[j] = wall_j if t == room_j else alpha[j] - y[j] * t
-        wanted -= t * (K.row(i) - K.row(j))
+        wanted -= t * (K[i] - K[j])  # since w has gained t·(φ(xᵢ) − φ(xⱼ))
         yield Step(i, j, alpha.copy())
 
 
+# One round of SMO: from α, a tolerance, and the steps done and left, to the new α, the
+# steps that it took, and the effort that the exact finish may then spend.
+Round: TypeAlias = Callable[
+    [DualProblem, Array, float, int, int], tuple[Array, int, float]
+]
+
+
+def smo_round(
+    problem: DualProblem, alpha: Array, tol: float, done: int, left: int
+) -> tuple[Array, int, float]:
+    """About a step for each point, and more as the solve goes on."""
+    length = max(50, len(alpha), done // 2)
+    tol *= problem.unit(alpha, problem.gradient(alpha))
+    steps = smo_steps(problem, max(tol, problem.rounding(alpha)), alpha)
+    taken = 0
+    for step in islice(steps, min(length, left)):
+        alpha, taken = step.alpha, taken + 1
+        if runs_away(problem, alpha):
+            break  # the finish will say why
+    return alpha, taken, active_set.effort_of_smo(len(alpha), length)
+
+
+def runs_away(problem: DualProblem, alpha: Array) -> bool:
+    """Whether α has grown past all meaning, for want of a hard margin."""
+    return problem.hard_margin and problem.rounding(alpha) > 1
+
+
 def solve(
-    problem: DualProblem, tol: float, max_iter: int, start: Array | None = None
-) -> Solution:
-    """Alternate rounds of SMO with Newton steps on the free variables.
-
-    SMO is quick to find roughly which points matter, and can take millions of steps
-    to settle their α. The active-set method is the other way round.
-    """
-    n = len(problem.y)
-    length = max(50, n)
-
-    def improve(alpha: Array, tol: float, limit: int) -> tuple[Array, int]:
-        nonlocal length
-        target = tol * problem.unit(alpha, problem.gradient(alpha))
-        steps = smo_steps(problem, max(target, problem.rounding(alpha)), alpha)
-        taken = 0
-        for step in islice(steps, min(length, limit)):
-            alpha, taken = step.alpha, taken + 1
-            if problem.hard_margin and problem.rounding(alpha) > 1:
-                break  # α is running away; the finish will say why
-        budget = max(length * active_set.smo_step_cost(n), active_set.SMALLEST_BUDGET)
-        alpha, extra = active_set.finish(problem, alpha, budget, limit - taken)
-        length += length // 2 * (taken == length)
-        return alpha, taken + extra
-
-    limit = max_iter if max_iter >= 0 else max(10**6, 100 * n)
-    return until_certified(problem, improve, tol, limit, start)
-
-
-def until_certified(
     problem: DualProblem,
-    improve: Callable[[Array, float, int], tuple[Array, int]],
-    tol: float,
-    limit: int,
-    start: Array | None,
+    tol: float = 1e-3,
+    max_iter: int = -1,
+    report: Report = ignore,
+    start: Array | None = None,
+    one_round: Round = smo_round,
 ) -> Solution:
-    """Call improve(α, tolerance, steps left) until α is proven, or stops improving."""
-    alpha, iterations = problem.start() if start is None else start, 0
-    aim, idle_rounds, best = tol, 0, -np.inf
+    """Improve α in rounds until its certificate says that it has converged.
+
+    SMO is quick to find roughly which points matter, and can take millions of steps to
+    settle their α. So each round ends with `active_set.finish`, which solves the KKT
+    equations of the free points directly.
+    """
+    limit = max_iter if max_iter >= 0 else max(MOST_STEPS, 100 * len(problem.y))
+    alpha = problem.start() if start is None else start
+    steps, aim, best_dual, idle_rounds = 0, tol, -np.inf, 0
     while True:
-        alpha, steps = improve(alpha, aim, limit - iterations)
-        iterations += steps
-        solution = problem.solution(alpha, tol, iterations)
-        dual, violation = solution.certificate.dual, solution.certificate.kkt_violation
-        assert dual is not None and violation is not None
-        if solution.certificate.converged or iterations >= limit:
+        alpha, taken, effort = one_round(problem, alpha, aim, steps, limit - steps)
+        steps += taken
+        alpha, taken = active_set.finish(problem, alpha, effort, limit - steps)
+        steps += taken
+
+        solution = problem.solution(alpha, tol, steps)
+        proof = solution.certificate
+        if proof.converged or steps >= limit:
             return solution
-        problem.report(iterations, violation)
-        idle_rounds, best = 0 if dual > best else idle_rounds + 1, max(best, dual)
-        if idle_rounds == 3 or violation <= 10 * problem.rounding(alpha):
-            return solution
-        if violation <= aim * problem.unit(alpha, problem.gradient(alpha)):
+
+        assert proof.dual is not None and proof.kkt_violation is not None
+        report(steps, proof.kkt_violation)
+        idle_rounds = 0 if proof.dual > best_dual else idle_rounds + 1
+        best_dual = max(best_dual, proof.dual)
+        if idle_rounds == 3 or proof.kkt_violation <= 10 * problem.rounding(alpha):
+            return solution  # float64 can do no better, and the certificate says so
+        if proof.kkt_violation <= aim * problem.unit(alpha, problem.gradient(alpha)):
             aim /= 10  # within tolerance, yet the gap is still wide

@@ -1,26 +1,44 @@
 """A report as text, and as HTML in which every name and label stays text."""
 
 from html import escape
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 import numpy as np
+import pandas as pd
 from sklearn.metrics import confusion_matrix, recall_score
 
-if TYPE_CHECKING:
-    from svmlib.plots import Figure
-    from svmlib.tables.report import Report
+from svmlib.certificate import Certificate
+from svmlib.plots import Figure, charts
+from svmlib.tables.search import Search
 
 MOST_LISTED, MOST_DRAWN = 60, 15  # columns; classes
 
 
-def as_text(report: "Report") -> str:
+class Findings(Protocol):
+    """What is shown of a `Report`."""
+
+    task: str
+    target: str
+    score: float
+    standard_error: float
+    baseline: float
+    support_share: float
+    held_out: pd.DataFrame
+    columns: pd.DataFrame
+    choices: list[str]
+    warnings: list[str]
+    certificate: Certificate
+    _grid: Search
+
+
+def as_text(report: Findings) -> str:
     lines = [_headline(report), *(f"Warning: {text}" for text in report.warnings)]
     lines += [*report.choices, _machine(report)]
     lines += [f"  {name}: {use}; {why}" for name, use, why in _columns(report)]
     return "\n".join(lines)
 
 
-def as_html(report: "Report") -> str:
+def as_html(report: Findings) -> str:
     def listed(sentences: list[str]) -> str:
         return f"<ul>{''.join(f'<li>{escape(text)}</li>' for text in sentences)}</ul>"
 
@@ -49,9 +67,7 @@ def as_html(report: "Report") -> str:
     return "\n".join([*parts, "</table></div>"])
 
 
-def figures(report: "Report") -> "list[Figure]":
-    from svmlib.plots import charts
-
+def figures(report: Findings) -> list[Figure]:
     true, predicted = (
         report.held_out[side].to_numpy() for side in ("true", "predicted")
     )
@@ -73,7 +89,7 @@ def figures(report: "Report") -> "list[Figure]":
     ]
 
 
-def _headline(report: "Report") -> str:
+def _headline(report: Findings) -> str:
     if report.task == "regression":
         score = f"R² {report.score:.2f} ± {report.standard_error:.2f}"
         guess = f"the mean scores {round(report.baseline, 2) + 0:.2f}"
@@ -87,10 +103,11 @@ def _headline(report: "Report") -> str:
     )
 
 
-def _machine(report: "Report") -> str:
+def _machine(report: Findings) -> str:
     proof = report.certificate
     outcome = "converged" if proof.converged else "did not converge"
-    gap = f"{proof.relative_gap:.2%}" if proof.relative_gap > 1e-4 else "under 0.01%"
+    share = proof.relative_gap or 0.0
+    gap = f"{share:.2%}" if share > 1e-4 else "under 0.01%"
     return (
         f"{report.support_share:.0%} of the training rows are support vectors. "
         f"Certificate: the solver {outcome}, with primal {proof.primal:.4g}, dual "
@@ -98,7 +115,7 @@ def _machine(report: "Report") -> str:
     )
 
 
-def _columns(report: "Report") -> list[tuple[str, str, str]]:
+def _columns(report: Findings) -> list[tuple[str, str, str]]:
     rows = sorted(
         report.columns.itertuples(name=None), key=lambda r: r[1] != "left out"
     )

@@ -12,7 +12,7 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.pipeline import Pipeline
 
 from svmlib._arrays import Array
-from svmlib.models.validation import check_choice
+from svmlib._checks import check_choice
 from svmlib.tables import cautions
 from svmlib.tables.columns import (
     Role,

@@ -12,7 +12,7 @@ from sklearn.pipeline import Pipeline
 
 from svmlib._arrays import Array
 from svmlib._files import csv_bytes, write_new
-from svmlib.tables import cautions
+from svmlib.tables import cautions, display
 from svmlib.tables.columns import Role, with_text_names
 from svmlib.tables.search import Search
 
@@ -108,13 +108,9 @@ class Report:
         return write_new(Path(path), csv_bytes([[*frame.columns, title], *rows]))
 
     def __repr__(self) -> str:
-        from svmlib.tables import display
-
         return display.as_text(self)
 
     def _repr_html_(self) -> str:
-        from svmlib.tables import display
-
         return display.as_html(self)
 
 

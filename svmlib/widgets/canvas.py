@@ -9,11 +9,12 @@ import anywidget
 import numpy as np
 import traitlets
 
-from svmlib.plots.figure import Dots, Figure, Image, Line, Mark, Text
+from svmlib.plots.figure import Figure
+from svmlib.plots.marks import Dots, Image, Line, Mark, Text
 from svmlib.plots.style import DASHES
+from svmlib.scenes.scene import PENDING
 
 HERE = Path(__file__).parent
-PENDING = "…"  # a readout that is worked out once the input comes to rest
 
 
 def _source(*names: str) -> str:

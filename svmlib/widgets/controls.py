@@ -1,13 +1,53 @@
-"""ipywidgets controls in one size and style."""
+"""A scene's controls as ipywidgets, in one size and style."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import astuple
 from math import log10
 from typing import Any
 
 import ipywidgets as ipw
 import traitlets
 
-KERNELS = {"linear": "linear", "polynomial": "poly", "RBF": "rbf"}
+from svmlib.scenes import controls as data
+
+
+def widget_for(control: data.Control) -> Any:
+    look = _look(control.label)
+    match control:
+        case data.Slider(_, value, low, high, step):
+            decimals = len(f"{step:g}".partition(".")[2])
+            look["readout_format"] = f".{decimals}f"
+            return _Slider(value, min=low, max=high, step=step, **look)
+        case data.LogSlider(_, value, low, high):
+            look |= {"readout_format": ".3r", "step": 1 / data.STOPS_A_DECADE}
+            return _LogSlider(value, min=log10(low), max=log10(high), **look)
+        case data.WholeSlider(_, value, low, high):
+            return ipw.IntSlider(value, min=low, max=high, **look)
+        case data.ListedSlider(label, value, stops, wide):
+            made = _selection_slider(label, value, [(f"{v:g}", v) for v in stops])
+            if wide:
+                made.layout.width = "98%"
+            return made
+        case data.Menu(_, options, value):
+            return ipw.Dropdown(options=list(options.items()), value=value, **look)
+        case data.Tick(label, value):
+            layout = {"width": "auto", "margin": "2px 16px"}
+            return ipw.Checkbox(value, description=label, indent=False, layout=layout)
+        case data.TextBox(label, value):
+            return ipw.Text(value, description=label, layout={"width": "90%"})
+        case data.Stepper():
+            return Stepper(control)
+
+
+def follow(widget: Any, control: data.Control, moved: bool) -> None:
+    """Give a widget what its scene has changed: its range, and its value if `moved`."""
+    value = control.value  # new options reset a menu, which may tell its scene so
+    if isinstance(control, data.Stepper):
+        widget.max = control.high
+    if isinstance(control, data.Menu) and widget.options != (*control.options.items(),):
+        widget.options, moved = tuple(control.options.items()), True
+    if moved:
+        widget.value = value
 
 
 class _Unechoed(ipw.Widget):
@@ -33,47 +73,6 @@ def _look(label: str) -> dict[str, Any]:
     }
 
 
-def slider(label: str, value: float, low: float, high: float, step: float) -> Any:
-    decimals = len(f"{step:g}".partition(".")[2])
-    return _Slider(
-        value,
-        min=low,
-        max=high,
-        step=step,
-        readout_format=f".{decimals}f",
-        **_look(label),
-    )
-
-
-def whole_slider(label: str, value: int, low: int, high: int) -> Any:
-    return ipw.IntSlider(value, min=low, max=high, **_look(label))
-
-
-def log_slider(label: str, value: float, low: float, high: float) -> Any:
-    # The browser would move a value that lies between two steps, and draw twice.
-    return _LogSlider(
-        10 ** (round(20 * log10(value)) / 20),
-        min=log10(low),
-        max=log10(high),
-        step=0.05,
-        readout_format=".3r",
-        **_look(label),
-    )
-
-
-def menu(
-    label: str, options: Mapping[str, Any] | Sequence[str], value: Any = None
-) -> Any:
-    pairs = list(options.items()) if isinstance(options, Mapping) else list(options)
-    chosen = {} if value is None else {"value": value}
-    return ipw.Dropdown(options=pairs, **chosen, **_look(label))
-
-
-def tick(label: str, value: bool = False) -> Any:
-    layout = {"width": "auto", "margin": "2px 16px"}
-    return ipw.Checkbox(value, description=label, indent=False, layout=layout)
-
-
 def button(label: str, action: Callable[[], None], hint: str = "") -> Any:
     made = ipw.Button(
         description=label, tooltip=hint or label, layout={"width": "auto"}
@@ -83,26 +82,17 @@ def button(label: str, action: Callable[[], None], hint: str = "") -> Any:
 
 
 class Stepper(ipw.HBox):
-    """Play, pause, step and scrub through the whole numbers from 0 to `max`.
-
-    If they stand for something else, `names` says what the slider shows for each.
-    """
+    """Play, pause, step and scrub through the whole numbers from 0 to `max`."""
 
     value, min, max = traitlets.Int(), traitlets.Int(), traitlets.Int()
 
-    def __init__(
-        self,
-        label: str,
-        value: int,
-        last: int,
-        milliseconds: int,
-        names: Sequence[str] = (),
-    ) -> None:
+    def __init__(self, control: data.Stepper) -> None:
+        label, value, last, milliseconds, names = astuple(control)
         if names:
             options = list(zip(names, range(last + 1), strict=True))
             self.slider = _selection_slider(label, value, options)
         else:
-            self.slider = whole_slider(label, value, 0, last)
+            self.slider = ipw.IntSlider(value, min=0, max=last, **_look(label))
         self.play = ipw.Play(
             value, min=0, max=last, interval=milliseconds, show_repeat=False
         )
@@ -126,10 +116,6 @@ class Stepper(ipw.HBox):
     def _step(self, by: int) -> None:
         if 0 <= self.slider.value + by <= self.max:
             self.slider.value += by
-
-
-def listed_slider(label: str, value: float, values: Sequence[float]) -> Any:
-    return _selection_slider(label, value, [(f"{v:g}", v) for v in values])
 
 
 def _selection_slider(label: str, value: float, options: Sequence[tuple]) -> Any:

@@ -1,6 +1,5 @@
 """An explorer: controls, and a function from their values to a `Figure`."""
 
-import warnings
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
@@ -11,10 +10,9 @@ import ipywidgets as ipw
 from IPython.core.getipython import get_ipython
 
 from svmlib.plots.figure import Figure
-from svmlib.problem import NotSeparableError, SingularGramError
+from svmlib.scenes.scene import REFUSALS, noting_warnings
 from svmlib.widgets.canvas import Canvas
 
-GRID_POINTS = 9000  # coarser than a still, so that a slider keeps up
 HOW_TO_WAKE = (
     "A still picture. To wake it, run the cells down to here, or Run → Run All Cells."
 )
@@ -23,10 +21,6 @@ HOW_TO_WAKE = (
 _drawing = RLock()
 # For each cell, the run that last made explorers, and those explorers.
 _made_in_cell: dict[str, tuple[str, list["Explorer"]]] = {}
-
-
-class CannotDraw(Exception):
-    """These settings have no picture. The text says why; it is not a bug."""
 
 
 class Explorer(ipw.VBox):
@@ -112,7 +106,7 @@ class Explorer(ipw.VBox):
         with _drawing:
             try:
                 yield
-            except (CannotDraw, NotSeparableError, SingularGramError) as reason:
+            except REFUSALS as reason:
                 self.canvas.message = str(reason)
             except Exception as error:
                 self.errors = [*self.errors[-9:], error]
@@ -140,15 +134,6 @@ class Explorer(ipw.VBox):
         still = replace(self.figure, note=self.canvas.message or HOW_TO_WAKE)
         data, metadata = still._repr_mimebundle_()
         return data | super()._repr_mimebundle_(**options), metadata
-
-
-def noting_warnings(draw: Callable[[], Figure]) -> Figure:
-    """Draw, and put a model's warning under the picture."""
-    with warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("always", UserWarning)
-        figure = draw()
-    told = [str(w.message) for w in caught if issubclass(w.category, UserWarning)]
-    return replace(figure, note=" ".join([figure.note, *told[:1]]).strip())
 
 
 def _close_parts(widget: ipw.Widget) -> None:

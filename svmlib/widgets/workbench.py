@@ -12,8 +12,9 @@ import ipywidgets as ipw
 import pandas as pd
 
 from svmlib.datasets import read_table
+from svmlib.scenes.controls import Menu
 from svmlib.tables import Report, fit_table
-from svmlib.widgets.controls import button, menu
+from svmlib.widgets.controls import button, widget_for
 
 TASKS = {
     "work it out": "",
@@ -41,7 +42,8 @@ class Workbench(ipw.VBox):
         self.frame: pd.DataFrame | None = None
         self.report: Report | None = None
         self.errors: list[Exception] = []
-        self._target, self._task = menu("target", []), menu("task", TASKS)
+        self._target = widget_for(Menu("target", {}))
+        self._task = widget_for(Menu("task", TASKS))
         self._leave = ipw.SelectMultiple(description="leave out", rows=4)
         self._leave.style.description_width, self._leave.layout.width = "95px", "390px"
         self._preview, self._result, self._status = ipw.HTML(), ipw.HTML(), ipw.HTML()

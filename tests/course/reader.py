@@ -10,7 +10,7 @@ import numpy as np
 from playwright.sync_api import expect
 
 from svmlib import widgets
-from svmlib.plots.figure import Dots, Line, Text
+from svmlib.plots.marks import Dots, Line, Text
 from tests.course.cover import cells_of, path_of, results_of
 from tests.geometry import NUMBER, last_place
 

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.testing import assert_allclose
 from scipy.optimize import nnls
 
-from svmlib.plots.figure import Area, Text
+from svmlib.plots.marks import Area, Text
 from tests.geometry import assert_level_set
 
 

@@ -5,7 +5,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from svmlib import datasets, widgets
-from svmlib.plots.figure import Dots, Line
+from svmlib.plots.marks import Dots, Line
 from tests.course.cover import draws, follows, shows, values
 from tests.course.straight_lines import assert_band, assert_in_view, texts, widest_band
 from tests.geometry import (

@@ -9,7 +9,7 @@ from numpy.testing import assert_allclose
 from scipy.optimize import minimize_scalar
 
 from svmlib import SVC, SVR, NuSVC, OneClassSVM, datasets, plots, widgets
-from svmlib.plots.figure import Area, Line
+from svmlib.plots.marks import Area, Line
 from svmlib.problem import DualProblem
 from tests.course.cover import draws, follows, shows, values
 from tests.course.straight_lines import assert_band, assert_in_view, texts, widest_band

@@ -12,7 +12,7 @@ from sklearn.metrics.pairwise import polynomial_kernel, rbf_kernel
 from sklearn.preprocessing import PolynomialFeatures
 
 from svmlib import SVC, datasets, widgets
-from svmlib.plots.figure import Image
+from svmlib.plots.marks import Image
 from tests.course.cover import (
     cells_of,
     draws,

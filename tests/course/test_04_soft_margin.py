@@ -11,7 +11,7 @@ from scipy.optimize import lsq_linear
 from sklearn.model_selection import PredefinedSplit, cross_val_score
 
 from svmlib import datasets
-from svmlib.plots.figure import Dots, Line
+from svmlib.plots.marks import Dots, Line
 from tests.course.cover import draws, follows, shows, values
 from tests.course.separable import separable
 from tests.geometry import (

@@ -10,8 +10,8 @@ from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.preprocessing import PolynomialFeatures
 
 from svmlib import datasets
-from svmlib.plots.figure import Line, Text
-from svmlib.widgets.capacity import LAYOUTS
+from svmlib.plots.marks import Line, Text
+from svmlib.scenes.capacity import LAYOUTS
 from tests.course.cover import draws, follows, shows, values
 from tests.course.separable import separable
 from tests.geometry import (

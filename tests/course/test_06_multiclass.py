@@ -13,7 +13,7 @@ from sklearn.model_selection import train_test_split
 from sklearn.preprocessing import minmax_scale
 
 from svmlib import datasets
-from svmlib.plots.figure import Image, Text
+from svmlib.plots.marks import Image, Text
 from tests.course.cover import draws, follows, shows, values
 from tests.geometry import (
     assert_borders,

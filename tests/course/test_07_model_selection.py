@@ -21,7 +21,7 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC, LinearSVC
 
 from svmlib import datasets
-from svmlib.plots.figure import Image, Text
+from svmlib.plots.marks import Image, Text
 from tests.chapters import run_cells
 from tests.course.cover import draws, follows, path_of, results_of, shows, values
 from tests.geometry import (

@@ -9,7 +9,7 @@ from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.preprocessing import StandardScaler
 
 from svmlib import datasets, widgets
-from svmlib.plots.figure import Area, Dots, Line, Text
+from svmlib.plots.marks import Area, Dots, Line, Text
 from svmlib.problem import DualProblem
 from svmlib.solvers import smo_steps
 from tests.course.cover import draws, follows, path_of, results_of, shows, values

@@ -14,7 +14,7 @@ from sklearn.model_selection import GroupShuffleSplit
 from sklearn.preprocessing import StandardScaler
 
 from svmlib import LinearSVC, datasets
-from svmlib.plots.figure import Area
+from svmlib.plots.marks import Area
 from tests.course.cover import draws, follows, shows, values
 from tests.geometry import (
     assert_classes,

@@ -10,7 +10,7 @@ from sklearn.model_selection import train_test_split
 from sklearn.svm import OneClassSVM
 
 from svmlib import datasets, widgets
-from svmlib.plots.figure import Dots, Image
+from svmlib.plots.marks import Dots, Image
 from tests.course.cover import draws, follows, shows, values
 from tests.geometry import (
     assert_curve,

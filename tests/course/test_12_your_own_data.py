@@ -18,7 +18,7 @@ from sklearn.preprocessing import OneHotEncoder, StandardScaler, scale
 from sklearn.svm import SVC, SVR
 
 from svmlib import datasets
-from svmlib.plots.figure import Dots, Text
+from svmlib.plots.marks import Dots, Text
 from svmlib.tables import display
 from svmlib.tables.target import read_target, split
 from tests.course.cover import draws, follows, shows

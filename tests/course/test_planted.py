@@ -37,7 +37,7 @@ def check_the_first_svm():
 
 def test_a_band_that_is_four_times_too_wide(plant):
     plant(
-        "svmlib.widgets.dual:band",
+        "svmlib.scenes.dual:band",
         lambda band, panel, w, b: band(panel, w / 3.79, b / 3.79),
         lambda: chapter_2.test_ridge_effect(widgets.ridge_effect()),
         "margin is drawn astray",
@@ -83,7 +83,7 @@ def test_a_readout_of_another_machine(plant):
         figure.readout = draw(deepcopy(panel), grid, data, model, k + 1).readout
         return figure
 
-    plant("svmlib.widgets.multiclass:_one_machine", of_the_next, check, "should hold")
+    plant("svmlib.scenes.multiclass:_one_machine", of_the_next, check, "should hold")
 
 
 @pytest.mark.slow

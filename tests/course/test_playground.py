@@ -24,7 +24,7 @@ from tests.geometry import (
     peer,
     points_of,
 )
-from tests.test_playground import choose, point, press
+from tests.widgets.test_playground import choose, point, press
 from tools.lab import PlaygroundPage
 
 RING = "support vector, sized by α"

@@ -1,0 +1,72 @@
+"""A kernel that returns a stand-in for its matrix, so that the core need not know.
+
+`kernel(X, X)` gives a `Gram`, which computes the rows that the solver asks for.
+`kernel(Z, points) @ coef` is summed a tile at a time, and never held whole.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from svmlib._arrays import BLOCK_ENTRIES, Array, Matrix
+from svmlib._fast import gram, threads, tiles, working_set
+from svmlib.kernels import Kernel
+
+
+@dataclass(frozen=True, kw_only=True)
+class LazyKernel(Kernel):
+    cache_size: float
+    compiled: bool
+    reused: bool
+
+    @property
+    def plain(self) -> Kernel:
+        return Kernel(self.name, self.gamma, self.degree, self.coef0)
+
+    def __call__(self, X: Matrix, Z: Matrix) -> Matrix:
+        return self._gram(X) if X is Z else _Product(self.plain, X, Z)
+
+    def _gram(self, X: Matrix) -> Matrix:
+        """Whichever is quickest within this thread's share of the cache."""
+        kernel, n = self.plain, X.shape[0]
+        if kernel.name == "precomputed":
+            return gram.WholeGram(X)
+        rows_kept = max(2, int(self.cache_size * 2**20 / (8 * n * threads.team_size())))
+        compiled = self.compiled and working_set.is_compiled(n)
+        if n <= rows_kept and not compiled and n * n <= BLOCK_ENTRIES:
+            return kernel(X, X)
+        if n <= rows_kept and (self.reused or not compiled):
+            return gram.WholeGram(tiles.matrix(kernel, X, X))
+        if compiled and gram.repays_storing(kernel, X, rows_kept):
+            return gram.StoringGram(kernel, X, rows_kept)
+        return gram.LazyGram(kernel, X, rows_kept)
+
+
+@dataclass
+class _Product:
+    kernel: Kernel
+    Z: Matrix
+    points: Matrix
+
+    def __matmul__(self, coef: Array) -> Array:
+        if self.kernel.name == "linear":
+            return self.Z @ (self.points.T @ coef)
+        columns = coef if coef.ndim == 2 else coef[:, None]
+        with threads.all_cores(self.Z.shape[0] * len(coef)):
+            total = tiles.sums(self.kernel, self.points, columns, self.Z)
+        return total if coef.ndim == 2 else total[:, 0]
+
+
+def scores(
+    kernel: Kernel, Z: Matrix, points: Matrix, coef: Array, class_sizes: Array
+) -> Array:
+    """Of many machines, each class's support vectors serve only a few."""
+    if coef.shape[1] <= 10 or Z.shape[0] * coef.size <= 3e7:
+        return _Product(kernel, Z, points) @ coef
+    total = np.zeros((Z.shape[0], coef.shape[1]))
+    with threads.all_cores(np.inf):
+        for end, size in zip(np.cumsum(class_sizes), class_sizes):
+            rows = slice(end - size, end)
+            served = np.flatnonzero(coef[rows].any(axis=0))
+            total[:, served] += tiles.sums(kernel, points[rows], coef[rows, served], Z)
+    return total

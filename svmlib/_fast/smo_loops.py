@@ -1,0 +1,150 @@
+"""The SMO of `solvers/smo.py`, compiled, on a Gram matrix in memory (chapter 8).
+
+It takes the same steps, in the variables βᵢ = yᵢαᵢ. Its two loops have no branches, so
+the processor runs them on several points at once: a point that cannot move is barred by
+an infinite penalty, and an argmax is the plain maximum of integers that hold a value in
+their high bits and its index in the low ones.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from svmlib._arrays import Array
+from svmlib._fast.compiling import compiled
+from svmlib._fast.kernel_loops import add_rows, fill_row, gather
+
+LOWEST = np.iinfo(np.int64).min
+SIGNATURE = (
+    "Tuple((i8, b1))(Table, f8[:, ::1], i8[::1], Table, Table, i8,"
+    " Vector, Vector, Vector, Indices, f8[::1], f8[::1], f8, f8, i8)"
+)
+
+
+@compiled(inline="always")
+def _ranked(value: float, index: int, mask: int) -> int:
+    """An integer that orders as the value does, with ties going to the lowest index."""
+    bits: Any = np.float64(value).view(np.int64)
+    return (bits if bits >= 0 else LOWEST - bits) & ~mask | mask - index
+
+
+@compiled(SIGNATURE)
+def descend(
+    K: Array,
+    store: Array,
+    slot: Array,
+    points: Array,
+    columns: Array,
+    shape: int,
+    diagonal: Array,
+    low: Array,
+    high: Array,
+    group: Array,
+    beta: Array,
+    wanted: Array,
+    tol: float,
+    flattest: float,
+    limit: int,
+) -> tuple[int, bool]:
+    """Update β and `wanted` in place. Returns the steps, and whether `tol` was met.
+
+    The first six arguments are a `gram.Rows`: row i is K[slot[i]], once it is computed.
+    """
+    n, groups, mask = len(beta), group.max() + 1, 1
+    while mask < n:
+        mask = 2 * mask + 1
+    no_rise, no_fall = np.empty((groups, n)), np.empty((groups, n))
+    for k in range(n):
+        for g in range(groups):
+            no_rise[g, k] = 0.0 if group[k] == g and beta[k] < high[k] else np.inf
+            no_fall[g, k] = 0.0 if group[k] == g and beta[k] > low[k] else np.inf
+    steps, settled, g, t, used = 0, 0, 0, 0.0, slot.max() + 1
+    row_i = row_j = diagonal  # any finite numbers will do while t is 0
+    while True:
+        g = (g + 1) % groups
+        barred, best = no_rise[g], LOWEST
+        for k in range(n):  # apply the last step, and find the next i
+            wanted[k] -= t * (row_i[k] - row_j[k])
+            best = max(best, _ranked(wanted[k] - barred[k], k, mask))
+        if steps >= limit or t * flattest > 1:  # or else β is running away
+            return steps, False
+        i = mask - (best & mask)
+        if slot[i] < 0:
+            fill_row(points[i], columns, shape, store[used])
+            slot[i], used = used, used + 1
+        top, row_i, own = wanted[i] - barred[i], K[slot[i]], diagonal[i]
+        barred, best, unsettled = no_fall[g], 0, 0
+        for k in range(n):
+            slope = top - wanted[k] - barred[k]
+            kappa = own + diagonal[k] - 2 * row_i[k]
+            gain = slope * slope / (kappa if kappa > flattest else flattest)
+            bits: Any = np.float64(gain if slope > 0 else 0.0).view(np.int64)
+            best = max(best, bits & ~mask | mask - k)
+            unsettled += slope > tol
+        if not unsettled:
+            t, settled = 0.0, settled + 1
+            if settled == groups:
+                return steps, True
+            continue
+        j = mask - (best & mask)
+        if slot[j] < 0:
+            fill_row(points[j], columns, shape, store[used])
+            slot[j], used = used, used + 1
+        row_j = K[slot[j]]
+        room_i, room_j = high[i] - beta[i], beta[j] - low[j]
+        kappa = max(own + diagonal[j] - 2 * row_i[j], flattest)
+        t = max(0.0, min((top - wanted[j]) / kappa, room_i, room_j))
+        reach = t + 1e-12 * max(t, abs(beta[i]), abs(beta[j]))  # the rest is rounding
+        beta[i] = high[i] if reach >= room_i else beta[i] + t
+        beta[j] = low[j] if reach >= room_j else beta[j] - t
+        for k in (i, j):
+            no_rise[group[k], k] = 0.0 if beta[k] < high[k] else np.inf
+            no_fall[group[k], k] = 0.0 if beta[k] > low[k] else np.inf
+        steps, settled = steps + 1, 0
+
+
+@compiled(SIGNATURE)
+def descend_far(
+    K: Array,
+    store: Array,
+    slot: Array,
+    points: Array,
+    columns: Array,
+    shape: int,
+    diagonal: Array,
+    low: Array,
+    high: Array,
+    group: Array,
+    beta: Array,
+    wanted: Array,
+    tol: float,
+    flattest: float,
+    limit: int,
+) -> tuple[int, bool]:
+    """`descend`, for a tiny `tol`: the free points alone settle the last digits."""
+    rows, steps = (K, store, slot, points, columns, shape), 0
+    while True:
+        state = diagonal, low, high, group, beta, wanted
+        burst = min(len(beta) // 2 + 10, limit - steps)
+        taken, settled = descend(*rows, *state, tol, flattest, burst)
+        steps += taken
+        if settled or taken < burst or steps == limit:
+            return steps, settled
+        free = np.nonzero((beta > low) & (beta < high) & (slot >= 0))[0]
+        if len(free) > 1:
+            block, moved = np.empty((len(free), len(free))), beta[free]
+            gather(K, slot[free], free, block)
+            few = block, block, np.arange(len(free)), points, columns, shape
+            part = (
+                diagonal[free],
+                low[free],
+                high[free],
+                group[free],
+                moved,
+                wanted[free],
+            )
+            burst = min(10 * len(beta), limit - steps)
+            steps += descend(*few, *part, tol / 4, flattest, burst)[0]
+            wanted -= add_rows(K, slot[free], moved - beta[free])
+            for k in range(len(free)):
+                beta[free[k]] = moved[k]

@@ -1,0 +1,197 @@
+"""`solver="auto"`: compiled SMO on a thousand or two variables at a time (chapter 8).
+
+Each round chooses some variables that want to move, solves for them with the others
+held still, and then tells the others what changed. That last step needs many kernel
+values at once, which is what BLAS and several cores are good at. A variable that is
+pressed against a wall is not told any more ("shrinking"). The certificate, computed
+afresh for every variable, shows whether that was safe; if not, we go round again.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from svmlib._arrays import EPS, Array
+from svmlib._fast.gram import Gram, WholeGram
+from svmlib._fast.loops import KERNEL
+from svmlib._fast.threads import checkpoint
+from svmlib.problem import DualProblem
+
+EXACT = 256  # so few variables are solved down to rounding, whatever `tol` is
+MOST_CHOSEN = 2500
+NEWLY_CHOSEN = 1200  # beside the free variables
+SETTLING = 0.2  # a round ends when its violation has fallen to this share
+NEWTON_STEPS = 30  # fewer are not worth starting the active-set method for
+FEWEST_ROWS_IN_THREADS = 600  # smaller fits are mostly Python, where threads take turns
+
+
+def numpy_seconds(n: int) -> float:
+    """About what the readable SMO would take."""
+    return 1e-4 * n + 5e-8 * n**2
+
+
+def is_compiled(n: int) -> bool:
+    return KERNEL.ready(numpy_seconds(n))
+
+
+def suits_threads(n: int, n_fits: int) -> bool:
+    """The compiled loops release the GIL."""
+    return KERNEL.ready(n_fits * numpy_seconds(n)) and n >= FEWEST_ROWS_IN_THREADS
+
+
+def rounds_for(
+    problem: DualProblem, report: Callable, finish_effort: Callable[[int, int], float]
+) -> Callable | None:
+    """A `smo.Round` for this problem, or None if it does not repay compiling.
+
+    Effort is in microseconds, by the model of `active_set`. `finish_effort` gives that
+    of one of its steps, from the counts of all the variables and of the free ones.
+    """
+    n = len(problem.y)
+    if not is_compiled(n):
+        KERNEL.spend(numpy_seconds(n))
+        return None
+    K = problem.K if isinstance(problem.K, Gram) else WholeGram(problem.K)
+    patience = 2000.0  # the crawling that SMO is allowed before the finish has a turn
+
+    def one_round(
+        problem: DualProblem, alpha: Array, tol: float, done: int, left: int
+    ) -> tuple[Array, int, float]:
+        nonlocal patience
+        search = _Search(problem, K, alpha, left)
+        if n <= EXACT:
+            crawled = search.exactly()
+        else:
+            crawled = search.in_rounds(
+                tol,
+                lambda n_free: max(patience, NEWTON_STEPS * finish_effort(n, n_free)),
+                lambda steps, violation: report(done + steps, violation),
+            )
+        if crawled is None:
+            return search.alpha, search.steps, 0.0
+        effort = max(crawled, patience)
+        patience = 2 * effort
+        return search.alpha, search.steps, effort
+
+    return one_round
+
+
+class _Search:
+    """One pass from an exact gradient to the next. β = y·α."""
+
+    def __init__(self, problem: DualProblem, K: Gram, alpha: Array, limit: int) -> None:
+        y = problem.y
+        self.problem, self.K, self.left, self.steps = problem, K, limit, 0
+        self.beta, self.wanted = y * alpha, -y * problem.gradient(alpha)
+        wall = y * problem.C
+        self.low, self.high = np.minimum(wall, 0.0), np.maximum(wall, 0.0)
+        self.group = (~problem.groups[0]).astype(np.int64)  # there are at most two
+
+    @property
+    def alpha(self) -> Array:
+        return np.abs(self.beta)
+
+    def exactly(self) -> float | None:
+        """Returns None or, if SMO crawls, the effort that the finish is worth."""
+        n = len(self.beta)
+        tol = 1e-12 * self.problem.unit(self.alpha, -self.problem.y * self.wanted)
+        settled = self._descend(None, tol, n * min(n + 5, 200))
+        return None if settled else 2e4
+
+    def in_rounds(
+        self, tol: float, patience: Callable[[int], float], report: Callable
+    ) -> float | None:
+        """Returns None or, if SMO crawls, the microseconds that it has spent so."""
+        problem, n = self.problem, len(self.beta)
+        in_one_piece = n <= MOST_CHOSEN or self.K.fits_in_memory
+        if in_one_piece and self._descend(None, self._target(tol), n):
+            return None
+        active, crawled, random = np.arange(n), 0.0, np.random.default_rng(0)
+        for _ in range(100 + n // 100):
+            violation, active, chosen, n_free = self._choose(active, random)
+            checkpoint()
+            report(self.steps, violation)
+            target = self._target(tol)
+            if violation <= target or not self.left:
+                return None
+            if crawled > patience(n_free):
+                break
+            others = active[~chosen]
+            chosen, steps = active[chosen], self.steps
+            before = self.beta[chosen]
+            enough = max(target, SETTLING * violation) if len(others) else target
+            if not self._descend(chosen, enough, 5 * max(len(chosen), 1000)):
+                crawled += (self.steps - steps) * (len(chosen) + 100) / 1000
+            change = self.beta[chosen] - before
+            (moved,) = change.nonzero()
+            if not len(moved) or problem.rounding(self.alpha) > 1:
+                break
+            if len(others):
+                self.wanted[others] -= self.K.combine(
+                    chosen[moved], change[moved], others
+                )
+        return crawled
+
+    def _target(self, tol: float) -> float:
+        alpha, problem = self.alpha, self.problem
+        unit = problem.unit(alpha, -problem.y * self.wanted)
+        return max(tol * unit, 4 * problem.rounding(alpha))
+
+    def _descend(self, chosen: Array | None, tol: float, most_steps: int) -> bool:
+        """Run SMO on the chosen variables, or on all. Returns whether it met `tol`."""
+        K, part = self.K, slice(None) if chosen is None else chosen
+        beta, wanted = self.beta[part], self.wanted[part]
+        loops = KERNEL.loops
+        loop = loops.descend_far if len(self.beta) <= EXACT else loops.descend
+        steps, settled = loop(
+            *K.rows(chosen),
+            K.diagonal()[part],
+            self.low[part],
+            self.high[part],
+            self.group[part],
+            beta,
+            wanted,
+            tol,
+            EPS * self.problem.largest or EPS,
+            min(most_steps, self.left),
+        )
+        self.beta[part], self.wanted[part] = beta, wanted
+        self.steps, self.left = self.steps + steps, self.left - steps
+        return settled
+
+    def _choose(
+        self, active: Array, random: np.random.Generator
+    ) -> tuple[float, Array, Array, int]:
+        """The violation, who stays active, which of them move, and the free count."""
+        beta, wanted = self.beta[active], self.wanted[active]
+        can_rise, can_fall = beta < self.high[active], beta > self.low[active]
+        free, stays = can_rise & can_fall, np.zeros(len(active), dtype=bool)
+        violation, sides = 0.0, []
+        for group in self.problem.groups:
+            up = np.where(can_rise & group[active], wanted, -np.inf)
+            down = np.where(can_fall & group[active], wanted, np.inf)
+            top, bottom = up.max(), down.min()
+            doubt = max(0, top - bottom) / 4  # a wrong guess costs a whole new pass
+            stays |= (up >= bottom - doubt) | (down <= top + doubt)
+            if top > bottom:
+                violation, inside = max(violation, top - bottom), free & group[active]
+                b = wanted[inside].mean() if inside.any() else (top + bottom) / 2
+                sides += [up - b, b - down]
+        n_free = int(np.count_nonzero(free))
+        size = min(MOST_CHOSEN, n_free + NEWLY_CHOSEN)
+        if np.count_nonzero(stays) <= size or not sides:
+            return violation, active[stays], stays[stays], n_free
+        chosen = free & (n_free <= 0.75 * size)
+        each = (size - np.count_nonzero(chosen)) // len(sides)
+        for urge in sides:
+            (candidates,) = ((urge > -np.inf) & stays & ~chosen).nonzero()
+            if len(candidates) > each:
+                urge = urge[candidates]
+                # The worst offenders tend to be alike, so that moving one settles the
+                # rest. A nearly even draw among all offenders gets further.
+                luck = random.random(len(urge)) ** 16
+                rank = np.where(urge > 0, urge * luck, urge)
+                rank[urge.argmax()] = np.inf
+                candidates = candidates[np.argpartition(rank, -each)[-each:]]
+            chosen[candidates] = True
+        return violation, active[stays], chosen[stays], n_free

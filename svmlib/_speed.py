@@ -1,0 +1,84 @@
+"""The one door to `_fast`, which holds all that exists only for speed.
+
+Each function here says what it does without that folder. With it, the answers are the
+same within the solver's tolerance.
+"""
+
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from typing import Any
+
+from svmlib._arrays import Array, Matrix
+from svmlib.kernels import Kernel, KernelFunction
+from svmlib.problem import DualProblem
+
+try:
+    from svmlib._fast import lazy_kernel, loops, row_loops, threads, working_set
+except ModuleNotFoundError:  # the folder is gone, or only NumPy is installed
+    FAST = False
+else:
+    FAST = True
+
+
+def kernel(
+    plain: Kernel, cache_size: float, compiled: bool, reused: bool = False
+) -> KernelFunction:
+    """The kernel, made to compute only the values that are used, and in tiles.
+
+    Its Gram matrix takes at most `cache_size` megabytes. It is laid out for compiled
+    SMO if `compiled`, and for many solves if `reused`.
+    """
+    if FAST:
+        return lazy_kernel.LazyKernel(
+            **vars(plain), cache_size=cache_size, compiled=compiled, reused=reused
+        )
+    return plain
+
+
+def scores(
+    plain: Kernel, Z: Matrix, points: Matrix, coef: Array, class_sizes: Array
+) -> Array:
+    """K(Z, points) @ coef, where the points are in order of class."""
+    if FAST:
+        return lazy_kernel.scores(plain, Z, points, coef, class_sizes)
+    return plain(Z, points) @ coef
+
+
+def compiled_round(
+    problem: DualProblem, report: Callable, finish_effort: Callable[[int, int], float]
+) -> Callable | None:
+    """A stand-in for `smo.smo_round`, or None if that is the one to use."""
+    return working_set.rounds_for(problem, report, finish_effort) if FAST else None
+
+
+def compiled_loop(loop: Callable, seconds: float) -> Callable:
+    """A loop over `_rows`, compiled if work that takes NumPy so long repays that."""
+    return row_loops.fastest(loop, seconds) if FAST else loop
+
+
+def all_cores(kernel_values: float) -> AbstractContextManager:
+    """Lets work of this size use every core."""
+    return threads.all_cores(kernel_values) if FAST else nullcontext()
+
+
+def suits_threads(n_rows: int, n_fits: int = 1) -> bool:
+    """Whether kernel machines of this size are best fitted side by side."""
+    return FAST and working_set.suits_threads(n_rows, n_fits)
+
+
+def side_by_side(work: Callable, items: Sequence, sizes: Sequence[int]) -> list[Any]:
+    """`work` on each item. An item's size is the rows of the machine that it fits."""
+    if suits_threads(sum(sizes) // len(sizes)):
+        return threads.largest_first(work, items, sizes)
+    return [work(item) for item in items]
+
+
+def needs_compiling() -> bool:
+    """Whether compiling now would save a later process the trouble."""
+    return FAST and loops.KERNEL.is_missing_from_cache()
+
+
+def compile_now() -> None:
+    """Load the kernel machines' loops, without waiting for work that repays it."""
+    if FAST:
+        loops.KERNEL.load()

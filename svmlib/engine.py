@@ -1,0 +1,125 @@
+"""Runs the core's machines for the models and the scenes.
+
+It adds what real data needs and a first reading does not: a choice of solver, speed,
+a linear machine's w to full precision, and the reason why a hard margin failed.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from svmlib import _speed, machine, separability
+from svmlib._arrays import Array, Matrix, is_sparse, take
+from svmlib.certificate import Certificate
+from svmlib.kernels import Kernel, KernelFunction, is_psd
+from svmlib.machine import Machine
+from svmlib.multiclass import Task
+from svmlib.problem import NotSeparableError, Solution
+from svmlib.solvers import SOLVERS
+from svmlib.solvers.progress import Report, ignore
+
+Fitted = TypeVar("Fitted", bound=Machine)
+
+
+@dataclass(frozen=True)
+class Engine:
+    """A kernel and a solver. The arguments mean what they mean for `SVC`.
+
+    `solver` may also be a function like those in `SOLVERS`.
+    """
+
+    kernel: Kernel
+    solver: str | Callable[..., Solution] = "auto"
+    tol: float = 1e-3
+    max_iter: int = -1
+    cache_size: float = 200
+    report: Report = ignore
+    reused: bool = False  # whether each Gram matrix serves many solves
+
+    def fit(self, make: Callable[..., Fitted], X: Matrix, *arguments: Any) -> Fitted:
+        """`make(X, *arguments)`, such as `machine.regressor`, by this engine.
+
+        When Σ coefᵢ = 0, moving the origin changes only b. So for the linear kernel we
+        move it to the mean, where inner products keep the most precision. The machine's
+        `points` are then measured from there, though its f and b are not.
+        """
+        is_linear = self.kernel.name == "linear"
+        # One class has Σ coefᵢ = νN, and gradient ascent regularises b.
+        origin_matters = make is machine.one_class or self.solver == "gradient_ascent"
+        origin = None
+        if is_linear and not origin_matters and not is_sparse(X):
+            origin = X.mean(axis=0)
+            X = X - origin
+
+        solve = partial(
+            self.solver if callable(self.solver) else SOLVERS[self.solver],
+            tol=self.tol,
+            max_iter=self.max_iter,
+            report=self.report,
+        )
+        if self.solver == "quadprog_primal" and is_linear:
+            solve = partial(solve, points=X)
+        fitted = make(X, *arguments, kernel=self._quick_kernel(), solve=solve)
+
+        if origin is None:
+            return fitted
+        return replace(fitted, b=fitted.b - origin @ weights(fitted))
+
+    def classifier(
+        self, X: Matrix, y: Array, C: ArrayLike, rows: Array | None = None
+    ) -> Machine:
+        """`machine.classifier`. An error calls the points by the numbers in `rows`."""
+        if np.isinf(C).all():
+            numbers = np.arange(len(y)) if rows is None else rows
+            separability.require_no_contradiction(X, y, numbers)
+        try:
+            return self.fit(machine.classifier, X, y, C)
+        except NotSeparableError:
+            psd = self.kernel.known_psd or is_psd(self._quick_kernel()(X, X))
+            raise separability.explain_failure(self.kernel, X, y, psd) from None
+
+    def each(self, fit_task: Callable[[Task], Any], tasks: Sequence[Task]) -> list:
+        """Fit every task, side by side where that is quicker and safe."""
+        if self.solver != "auto" or callable(self.kernel.name) or len(tasks) == 1:
+            return [fit_task(task) for task in tasks]
+        return _speed.side_by_side(fit_task, tasks, [len(t.rows) for t in tasks])
+
+    def part(self, X: Matrix, rows: Array) -> Matrix:
+        """The X to fit on, if only these rows take part."""
+        if len(rows) == X.shape[0]:
+            return X
+        if self.kernel.name == "precomputed":
+            return X[np.ix_(rows, rows)]
+        return take(X, rows)
+
+    def _quick_kernel(self) -> KernelFunction:
+        compiled = self.solver == "auto"
+        return _speed.kernel(self.kernel, self.cache_size, compiled, self.reused)
+
+
+def weights(linear: Machine) -> Array:
+    """w = Σ coefᵢ xᵢ, for a machine with the linear kernel."""
+    return linear.points.T @ linear.coef
+
+
+def doubts(proof: Certificate, max_iter: int = -1) -> dict[str, str]:
+    """What to tell the user, by the field of the certificate that falls short."""
+    found = {}
+    if proof.convex is False:
+        found["convex"] = (
+            "The kernel is not positive semi-definite on these points, so the problem "
+            "is not convex and this fit may not be the best one. Prefer a true kernel, "
+            'such as "rbf".'
+        )
+    if proof.converged is False:
+        found["converged"] = (
+            f"The fit did not converge (KKT violation {proof.kkt_violation:.2g}, "
+            f"relative gap {proof.relative_gap:.2g}). "
+            + ("Raise max_iter. " if 0 <= max_iter <= proof.iterations else "")
+            + "Scaling X (with StandardScaler, say), a lower C or a larger tol helps."
+        )
+    return found

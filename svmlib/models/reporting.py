@@ -1,0 +1,42 @@
+"""What a model says as it fits: its progress, and a warning when it falls short."""
+
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any, NamedTuple
+
+from sklearn.exceptions import ConvergenceWarning
+
+from svmlib.engine import doubts
+from svmlib.solvers.progress import Report, ignore
+
+
+class Progress(NamedTuple):
+    report: Report  # for the solver
+    machine_done: Callable[[], object]
+
+
+@contextmanager
+def progress_of(
+    model: Any, machines: int = 1, unit: str = "step", measure: str = "KKT violation"
+) -> Iterator[Progress]:
+    """If the model is `verbose`, a bar of its machines or, with one, of the steps."""
+    if not model.verbose:
+        yield Progress(ignore, lambda: None)
+        return
+    from tqdm.auto import tqdm
+
+    total, unit = (machines, "machine") if machines > 1 else (None, unit)
+    with tqdm(desc=type(model).__name__, total=total, unit=f" {unit}s") as bar:
+
+        def report(steps: int, value: float) -> None:
+            bar.set_postfix_str(f"{measure} {value:.3g}", refresh=False)
+            bar.update(max(0, steps - bar.n))
+
+        yield Progress(ignore, bar.update) if total else Progress(report, lambda: None)
+
+
+def warn_if_unproven(model: Any) -> None:
+    for field, doubt in doubts(model.certificate_, model.max_iter).items():
+        category = ConvergenceWarning if field == "converged" else UserWarning
+        warnings.warn(doubt, category, stacklevel=3)

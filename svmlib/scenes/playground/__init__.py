@@ -1,0 +1,1 @@
+"""The playground: drag a point, and the margin follows. Begin with `play`."""

@@ -1,0 +1,22 @@
+"""`solver="auto"`: `smo.solve`, with compiled rounds of SMO where they repay it."""
+
+from svmlib import _speed
+from svmlib._arrays import Array
+from svmlib.problem import DualProblem, Solution
+from svmlib.solvers import active_set, smo
+from svmlib.solvers.progress import Report, ignore
+
+
+def solve(
+    problem: DualProblem,
+    tol: float,
+    max_iter: int,
+    report: Report = ignore,
+    start: Array | None = None,
+) -> Solution:
+    n = len(problem.y)
+    quick = _speed.compiled_round(problem, report, active_set.effort_of_step)
+    if quick and max_iter < 0:
+        max_iter = 10 * max(smo.MOST_STEPS, 100 * n)  # its steps are that much cheaper
+    with _speed.all_cores(n * n):
+        return smo.solve(problem, tol, max_iter, report, start, quick or smo.smo_round)
