@@ -5,7 +5,7 @@ Any feasible α gives a lower bound on the best objective, and any f gives an up
 `solvers.smo` next.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from math import isfinite
 
 LARGEST_RELATIVE_GAP = 0.01
@@ -84,7 +84,8 @@ def judge(
     optimum_is_zero = abs(dual) < negligible  # so no gap is small beside it
     only_rounding_is_left = violation <= 10 * rounding
     converged = meets_kkt and (gap_is_small or optimum_is_zero or only_rounding_is_left)
-    return replace(evidence, dual=dual, converged=bool(converged))
+    iterations, convex = evidence.iterations, evidence.convex
+    return Certificate(primal, dual, violation, iterations, bool(converged), convex)
 
 
 def _relative_gap(primal: float, dual: float) -> float:

@@ -73,7 +73,7 @@ class Engine:
         self, X: Matrix, y: Array, C: ArrayLike, rows: Array | None = None
     ) -> Machine:
         """`machine.classifier`. An error calls the points by the numbers in `rows`."""
-        if np.isinf(C).all():
+        if np.ravel(C)[0] == np.inf:
             numbers = np.arange(len(y)) if rows is None else rows
             separability.require_no_contradiction(X, y, numbers)
         try:

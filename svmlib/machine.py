@@ -153,7 +153,7 @@ def keep(
     kernel: KernelFunction, X: Matrix, coef: Array, b: float, solution: Solution
 ) -> Machine:
     """The machine with a coef for each row of X, of which it needs those not 0."""
-    support = np.flatnonzero(coef)
+    (support,) = coef.nonzero()
     points, alpha, proof = take(X, support), solution.alpha, solution.certificate
     return Machine(kernel, support, points, coef[support], b, alpha, proof)
 

@@ -34,8 +34,8 @@ def tasks(
     members = [(y == label) & counts for label in classes]
 
     def task(labels: Array, takes_part: Array, positive: Array) -> Task:
-        rows = np.flatnonzero(takes_part)
-        return Task(labels, rows, np.where(positive[rows], 1, -1).astype(np.int8))
+        (rows,) = takes_part.nonzero()
+        return Task(labels, rows, np.where(positive[rows], 1.0, -1.0))
 
     if strategy == "ovr" and len(classes) > 2:
         return [task(np.array([False, True]), counts, member) for member in members]

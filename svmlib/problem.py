@@ -86,8 +86,9 @@ class DualProblem:
         self.hard_margin = bool(self.C.max() == np.inf)
         # Masks of the variables that share an equality, and so can trade α. Here one
         # equality binds them all; chapter 11's ν-classifier has two.
-        self.groups = [np.ones(len(self.y), dtype=bool)]
+        self.groups = [self.y != 0]
         self._require_sense()
+        self._measure()
 
     def gradient(self, alpha: ArrayLike) -> Array:
         """Qα + p."""
@@ -135,6 +136,18 @@ class DualProblem:
         alpha = one_each(alpha, len(self.y), "alpha")
         gradient = self.gradient(alpha)
         b = self.bias(alpha, gradient) if b is None else b
+        return self._certificate(alpha, gradient, b, tol, iterations)
+
+    def solution(self, alpha: Array, tol: float, iterations: int) -> Solution:
+        """What a solver returns: its α, with the b and the certificate that follow."""
+        gradient = self.gradient(alpha)
+        b = self.bias(alpha, gradient)
+        proof = self._certificate(alpha, gradient, b, tol, iterations)
+        return self._stretched(Solution(alpha, b, proof), tol)
+
+    def _certificate(
+        self, alpha: Array, gradient: Array, b: float, tol: float, iterations: int
+    ) -> Certificate:
         r, constant = self.residuals(alpha, gradient, b)  # rᵢ = yᵢ f(xᵢ) − 1
         slack = np.maximum(0.0, -r)  # ξᵢ
         half_square = float(alpha @ (gradient - self.p)) / 2  # ½αᵀQα = ½‖w‖²
@@ -152,7 +165,7 @@ class DualProblem:
         violation = abs(float(np.maximum(inside, outside).max()))
 
         total = float(np.abs(alpha).sum())
-        breach = max(self.imbalance(alpha), -alpha.min(), (alpha - self.C).max())
+        breach = max(self.imbalance(alpha), np.maximum(-alpha, alpha - self.C).max())
         if breach > 1e-8 * total:
             violation = max(violation, float(breach))
             return Certificate(primal, -np.inf, violation, iterations, False, self.psd)
@@ -168,12 +181,6 @@ class DualProblem:
         """How far α is from yᵀα = Δ."""
         return float(abs(self.y @ alpha - self.delta))
 
-    def solution(self, alpha: Array, tol: float, iterations: int) -> Solution:
-        """What a solver returns: its α, with the b and the certificate that follow."""
-        b = self.bias(alpha, self.gradient(alpha))
-        proof = self.certify(alpha, b, tol, iterations)
-        return self._stretched(Solution(alpha, b, proof), tol)
-
     @cached_property
     def psd(self) -> bool | None:
         """Whether the problem is convex, without which `dual` is no bound."""
@@ -181,21 +188,24 @@ class DualProblem:
 
     # The rest guards against float64 and bad input. Skip it on a first reading.
 
-    @cached_property
-    def largest(self) -> float:
-        """The size of K's entries. For a true kernel the diagonal bounds them."""
-        size = np.abs(self.K.diagonal()).max()
-        return float(size if self.known_psd else max(size, np.abs(self.K[0]).max()))
+    def _measure(self) -> None:
+        """Note the sizes of K's entries, of p, and of the spread of r."""
+        # For a true kernel, the diagonal bounds the rest.
+        self.largest = float(np.abs(self.K.diagonal()).max())
+        if not self.known_psd:
+            self.largest = max(self.largest, float(np.abs(self.K[0]).max()))
+        targets = self.p * self.y
+        low, high = float(targets.min()), float(targets.max())
+        self._largest_p = max(-low, high)
+        self._spread = high - low or self.largest * abs(self.delta)
 
     def rounding(self, alpha: Array) -> float:
         """About how much float64 blurs r: no smaller violation can be seen."""
-        return EPS * float(self.largest * np.abs(alpha).sum() + np.abs(self.p).max())
+        return EPS * (self.largest * float(np.abs(alpha).sum()) + self._largest_p)
 
     def unit(self, alpha: Array, gradient: Array) -> float:
         """What `tol` is a share of: 1, or less where all of r is smaller than that."""
-        targets = self.p * self.y
-        size = targets.max() - targets.min() or self.largest * abs(self.delta)
-        return min(1.0, float(size)) or 1.0
+        return min(1.0, self._spread) or 1.0
 
     def require_a_margin(self, alpha: Array) -> None:
         """Raise if α shows that the hard margin is too thin to tell from none."""

@@ -58,7 +58,7 @@ class Gram(LazyMatrix, ABC):
         if (key := (weights + 0.0).tobytes()) != self._last[0]:  # −0.0 becomes 0.0
             (used,) = weights.nonzero()
             self._last = key, self.combine(used, weights[used])
-        return self._last[1].copy()
+        return self._last[1]  # which the core only reads
 
     def __array_function__(self, function: Any, _: Any, args: tuple, __: Any) -> Any:
         is_doubling = function is np.tile and args[1:] == ((2, 2),)

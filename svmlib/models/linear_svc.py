@@ -126,7 +126,7 @@ class LinearSVC(Classifier, BaseEstimator):
             for _, rows, signs in tasks:
                 problem = LinearProblem(
                     X if len(rows) == len(labels) else X[rows],
-                    signs.astype(float),
+                    signs,
                     self.C * weights[rows],
                     squared=self.loss == "squared_hinge",
                 )

@@ -164,7 +164,7 @@ def _committee(
 def _linear(X: Array, y: Array, C: Array, given: dict[str, Any]) -> Machine:
     """`LinearSVC` with its defaults, as a machine whose one point is w."""
     padded = np.column_stack([X, np.ones(len(X))])
-    problem = LinearProblem(padded, 1.0 * y, C, given["loss"] == "squared_hinge")
+    problem = LinearProblem(padded, y, C, given["loss"] == "squared_hinge")
     solve = sgd.solve if given["solver"] == "sgd" else coordinate_descent.solve
     w, alpha, proof, _ = solve(problem, 1e-4, 1000, np.random.RandomState(0))
     support = np.flatnonzero(alpha > 0)
