@@ -30,9 +30,11 @@ PUBLIC = {
     "svmlib.kernels": "Kernels",
     "svmlib.problem": "The dual problem",
     "svmlib.solvers": "Solvers",
+    "svmlib.machine": "Machines",
     "svmlib.theory": "Theory",
     "svmlib.plots": "Plots",
     "svmlib.widgets": "Explorers",
+    "svmlib.scenes": "Scenes",
     "svmlib.exercises": "Exercises",
     "svmlib.classroom.checks": "Checks for assignments",
 }

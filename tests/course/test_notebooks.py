@@ -105,3 +105,15 @@ def test_every_explorer_is_used():
     assert [
         n for n in widgets.__all__ if n.islower() and f"widgets.{n}(" not in code
     ] == []
+
+
+@pytest.mark.parametrize("path", CHAPTERS, ids=lambda path: path.stem)
+def test_a_chapter_names_its_part_of_the_core(path):
+    prose = "\n\n".join(cell.source for cell in nbformat.read(path, 4).cells)
+    (pointer,) = re.findall(r"\*\*In the package\.\*\*(.*?)\n\n", prose, re.DOTALL)
+    files = re.findall(r"`(svmlib/\S+)`", pointer)
+    assert all((ROOT / file).is_file() for file in files)
+    core = "kernels", "problem", "certificate", "solvers/smo", "machine"
+    assert {f"svmlib/{name}.py" for name in core} & set(files)
+    for name, file in re.findall(r"`(\w+)`\s+(?:in|of)\s+`(svmlib/\S+)`", pointer):
+        assert re.search(rf"(def|class) {name}\b", (ROOT / file).read_text("utf-8"))
