@@ -46,6 +46,12 @@ def visible(play):
     return {name for name, c in play.controls.items() if c.layout.display != "none"}
 
 
+def test_the_function_and_the_old_import_path_do_not_collide():
+    from svmlib.widgets.playground import Playground, playground
+
+    assert widgets.playground is playground and widgets.Playground is Playground
+
+
 def test_add_drag_delete_and_undo_with_the_pointer(play):
     start = play.X
     press(play, "2")
@@ -219,6 +225,9 @@ def require_the_code_to_make_the_screen(play):
     f = "decision_function" if hasattr(play.model, "decision_function") else "predict"
     made, on_screen = (getattr(m, f)(names["X"]) for m in (names["model"], play.model))
     assert_array_equal(made, on_screen)
+    drawn_from = play._scene.fit  # the model is fitted apart from it, when asked for
+    assert_allclose(drawn_from.f(names["X"]), on_screen, atol=1e-8)
+    assert drawn_from.certificate == play.model.certificate_
 
 
 @pytest.mark.parametrize(("preset", "model"), list(product(PRESETS, MODELS)))
