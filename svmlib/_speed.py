@@ -9,7 +9,7 @@ from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
 from svmlib._arrays import Array, Matrix
-from svmlib.kernels import Kernel, KernelFunction
+from svmlib.kernels import Kernel
 from svmlib.problem import DualProblem
 
 try:
@@ -22,7 +22,7 @@ else:
 
 def kernel(
     plain: Kernel, cache_size: float, compiled: bool, reused: bool = False
-) -> KernelFunction:
+) -> Kernel:
     """The kernel, made to compute only the values that are used, and in tiles.
 
     Its Gram matrix takes at most `cache_size` megabytes. It is laid out for compiled

@@ -2,7 +2,7 @@
 
 Any feasible α gives a lower bound on the best objective, and any f gives an upper one.
 `problem` computes the two, and this file judges whether they are close enough. Read
-`solvers.smo` next.
+`solvers.smo` next or, before chapter 8, `machine`.
 """
 
 from dataclasses import dataclass
@@ -64,6 +64,10 @@ class Certificate:
                 noise = name in ("gap", "kkt_violation") and value < 1e-9
                 value = "below 1e-9" if noise else f"{value:.7g}"
             lines.append(f"{name:<15}{value}")
+        if self.convex is False:
+            lines.append(
+                "The kernel is not positive semi-definite: the gap is no proof."
+            )
         return "\n".join(lines)
 
 

@@ -15,7 +15,7 @@ from numpy.typing import ArrayLike
 from svmlib import _speed, machine, separability
 from svmlib._arrays import Array, Matrix, is_sparse, take
 from svmlib.certificate import Certificate
-from svmlib.kernels import Kernel, KernelFunction, is_psd
+from svmlib.kernels import Kernel, is_psd
 from svmlib.machine import Machine
 from svmlib.multiclass import Task
 from svmlib.problem import NotSeparableError, Solution
@@ -96,7 +96,7 @@ class Engine:
             return X[np.ix_(rows, rows)]
         return take(X, rows)
 
-    def _quick_kernel(self) -> KernelFunction:
+    def _quick_kernel(self) -> Kernel:
         compiled = self.solver == "auto"
         return _speed.kernel(self.kernel, self.cache_size, compiled, self.reused)
 

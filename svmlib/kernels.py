@@ -3,8 +3,9 @@
 A kernel is an inner product in a feature space: K(x, z) = φ(x)ᵀφ(z). Each function here
 takes two sets of points, one a row, and returns the matrix of K over every pair.
 
-Any such function of your own is a kernel for every machine and model. To give it a name
-and parameters as well, add a line to `FORMULAS`.
+Any such function of your own is a kernel for every machine and model. It is called with
+X and Z alone, so fix its parameters first: `kernel=lambda X, Z: rbf(X, Z, gamma=3)`.
+Or give it a name in `FORMULAS`, where it can use a model's gamma, degree and coef0.
 """
 
 from collections.abc import Callable
@@ -17,7 +18,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from svmlib._arrays import Array, Matrix, dense, squared_distances
-from svmlib._checks import as_pair, as_points, check_choice, finite
+from svmlib._checks import (
+    as_pair,
+    as_points,
+    check_choice,
+    finite,
+    symmetric,
+    users_kernel,
+)
 
 __all__ = [
     "linear",
@@ -102,13 +110,7 @@ class Kernel:
 
     def __call__(self, X: Matrix, Z: Matrix) -> Array:
         if callable(self.name):
-            K = dense(self.name(X, Z)).astype(float)
-            if K.shape != (X.shape[0], Z.shape[0]):
-                raise ValueError(
-                    f"kernel(X, Z) must return one value for each pair of rows, shape "
-                    f"{(X.shape[0], Z.shape[0])}, but returned shape {K.shape}."
-                )
-            return finite(K)
+            return finite(users_kernel(self.name, X, Z))
         check_choice("kernel", self.name, FORMULAS)
         with np.errstate(over="ignore", invalid="ignore"):  # `finite` explains these
             return finite(FORMULAS[self.name](X, Z, self))
@@ -119,6 +121,14 @@ class Kernel:
         if self.name == "poly":
             return self.coef0 >= 0
         return self.name in ("linear", "rbf")
+
+
+def as_kernel(kernel: Kernel | KernelFunction | str, X: Matrix) -> Kernel:
+    """A bare function or name as a `Kernel`, after a trial on a few points."""
+    if isinstance(kernel, Kernel):
+        return kernel
+    symmetric(Kernel(kernel)(X[:50], X[:50]), "kernel(X, X)")
+    return Kernel(kernel)
 
 
 def is_psd(K: Matrix, most_rows: int = 1000) -> bool | None:

@@ -5,7 +5,8 @@ and solve it for α and b. Keep the points whose α is not 0, which give
 
     f(x) = Σ coefᵢ K(xᵢ, x) + b.
 
-This is the last file of the core. The models, such as `SVC`, call these functions.
+The models, such as `SVC`, call these functions. To follow one fit before chapter 8,
+begin at `classifier`, go on to `problem`, and take the solver on trust.
 """
 
 from collections.abc import Callable
@@ -16,18 +17,19 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from svmlib._arrays import Array, Matrix, take
-from svmlib._checks import as_points, check_number, one_each
+from svmlib._checks import check_number, finite_points, one_each
 from svmlib.certificate import Certificate
-from svmlib.kernels import KernelFunction, linear
+from svmlib.kernels import Kernel, KernelFunction, as_kernel
 from svmlib.problem import DualProblem, Solution
 from svmlib.solvers import smo
 
 __all__ = ["Machine", "classifier", "one_class", "regressor"]
 
+LINEAR = Kernel("linear")
 Solver: TypeAlias = Callable[[DualProblem], Solution]
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Machine:
     """A fitted f(x) = Σ coefᵢ K(xᵢ, x) + b. Call it on points, one a row.
 
@@ -50,14 +52,18 @@ class Machine:
     certificate: Certificate
 
     def __call__(self, Z: Matrix) -> Array:
-        return self.kernel(as_points(Z), self.points) @ self.coef + self.b
+        Z = finite_points(Z, features=self.points.shape[1])
+        return self.kernel(Z, self.points) @ self.coef + self.b
+
+    def __repr__(self) -> str:
+        return f"<Machine with {len(self.support)} support vectors\n{self.certificate}>"
 
 
 def classifier(
     X: Matrix,
     y: ArrayLike,
     C: ArrayLike = 1.0,
-    kernel: KernelFunction = linear,
+    kernel: KernelFunction = LINEAR,
     solve: Solver = smo.solve,
 ) -> Machine:
     """The widest margin between points with signs y. The sign of f is the class.
@@ -75,9 +81,12 @@ def classifier(
     >>> w.round(3), round(f.b, 3), f.certificate.converged
     (array([-1.294, -0.824]), 3.788, True)
     """
-    X = as_points(X)
+    X = finite_points(X)
+    kernel = as_kernel(kernel, X)
     K = kernel(X, X)
-    problem = DualProblem(K, y, C, p=-1.0, delta=0.0, known_psd=known_psd(kernel))
+    problem = DualProblem(K, y, C, p=-1.0, delta=0.0, known_psd=kernel.known_psd)
+    if abs(problem.y.sum()) == len(problem.y):
+        raise ValueError("y has only one sign. A classifier needs points of both.")
     solution = solve(problem)
     coef = solution.alpha * problem.y  # w = Σ αᵢyᵢ φ(xᵢ)
     return keep(kernel, X, coef, solution.b, solution)
@@ -88,7 +97,7 @@ def regressor(
     t: ArrayLike,
     C: ArrayLike = 1.0,
     epsilon: float = 0.1,
-    kernel: KernelFunction = linear,
+    kernel: KernelFunction = LINEAR,
     solve: Solver = smo.solve,
 ) -> Machine:
     """The flattest f that keeps the targets t in a tube of half-width ε (chapter 10).
@@ -104,7 +113,8 @@ def regressor(
     array([0.5, 2.5])
     """
     check_number("epsilon", epsilon, least=0)
-    X = as_points(X)
+    X = finite_points(X)
+    kernel = as_kernel(kernel, X)
     n = X.shape[0]
     t, C = one_each(t, n, "t"), one_each(C, n, "C")
     level = float(np.median(t))  # taking it from t moves only b, and keeps precision
@@ -113,7 +123,7 @@ def regressor(
         y=np.repeat([1, -1], n),
         C=np.tile(C, 2),
         p=np.concatenate([epsilon - (t - level), epsilon + (t - level)]),
-        known_psd=known_psd(kernel),
+        known_psd=kernel.known_psd,
     )
     solution = solve(problem)
     coef = solution.alpha[:n] - solution.alpha[n:]  # α − α*
@@ -124,7 +134,7 @@ def one_class(
     X: Matrix,
     nu: float = 0.5,
     weights: ArrayLike = 1.0,
-    kernel: KernelFunction = linear,
+    kernel: KernelFunction = LINEAR,
     solve: Solver = smo.solve,
 ) -> Machine:
     """A region f ≥ 0 that holds all but a share ν of the points (chapter 11).
@@ -138,10 +148,11 @@ def one_class(
     array([ True, False])
     """
     check_number("nu", nu, above=0, most=1)
-    X = as_points(X)
+    X = finite_points(X)
+    kernel = as_kernel(kernel, X)
     y, C = np.ones(X.shape[0]), one_each(weights, X.shape[0], "weights")
     K, total = kernel(X, X), nu * C.sum()  # Σα = νN
-    problem = DualProblem(K, y, C, p=0.0, delta=total, known_psd=known_psd(kernel))
+    problem = DualProblem(K, y, C, p=0.0, delta=total, known_psd=kernel.known_psd)
     solution = solve(problem)
     # The region grows by the fit's own error, so that a point on its edge is inside.
     error = solution.certificate.kkt_violation or 0.0
@@ -156,8 +167,3 @@ def keep(
     (support,) = coef.nonzero()
     points, alpha, proof = take(X, support), solution.alpha, solution.certificate
     return Machine(kernel, support, points, coef[support], b, alpha, proof)
-
-
-def known_psd(kernel: KernelFunction) -> bool:
-    """A named `Kernel` may vouch for itself. A bare function cannot."""
-    return getattr(kernel, "known_psd", False)

@@ -11,8 +11,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from svmlib._arrays import Array, Matrix
-from svmlib.kernels import KernelFunction
-from svmlib.machine import Machine, Solver, keep, known_psd
+from svmlib.kernels import Kernel
+from svmlib.machine import Machine, Solver, keep
 from svmlib.multiclass import Task
 from svmlib.problem import DualProblem, Solution, fill
 
@@ -55,7 +55,7 @@ class NuProblem(DualProblem):
         return float(np.clip(self.rho(alpha, gradient), 0, 1))
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class NuMachine(Machine):
     C: float  # what f was multiplied by: 1/ρ, or 1 if there is no ρ > 0
     collapsed: bool  # whether the margin is so thin that f may be noise
@@ -66,12 +66,12 @@ def classifier(
     y: Array,
     nu: float,
     weights: Array,
-    kernel: KernelFunction,
+    kernel: Kernel,
     solve: Solver,
 ) -> NuMachine:
     """Its margins are at f = ±1. Its certificate is for f before that scaling."""
     K, total = kernel(X, X), nu * weights.sum()
-    problem = NuProblem(K, y, weights, total, known_psd(kernel))
+    problem = NuProblem(K, y, weights, total, kernel.known_psd)
     found = solve(problem)
     rho = problem.rho(found.alpha, problem.gradient(found.alpha))
     collapsed = rho <= THINNEST_MARGIN**2 * total * problem.largest

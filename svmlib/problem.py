@@ -84,9 +84,9 @@ class DualProblem:
         self.delta = float(delta)
         self.known_psd = known_psd
         self.hard_margin = bool(self.C.max() == np.inf)
-        # Masks of the variables that share an equality, and so can trade α. Here one
-        # equality binds them all; chapter 11's ν-classifier has two.
-        self.groups = [self.y != 0]
+        # Points that share an equality can trade α. Until chapter 11's ν-classifier
+        # there is one equality, and so one group: every point.
+        self.groups = [np.full(len(self.y), True)]
         self._require_sense()
         self._measure()
 
@@ -143,11 +143,12 @@ class DualProblem:
         gradient = self.gradient(alpha)
         b = self.bias(alpha, gradient)
         proof = self._certificate(alpha, gradient, b, tol, iterations)
-        return self._stretched(Solution(alpha, b, proof), tol)
+        return self._stretched(Solution(alpha, b, proof), tol)  # mostly unchanged
 
     def _certificate(
         self, alpha: Array, gradient: Array, b: float, tol: float, iterations: int
     ) -> Certificate:
+        # rᵢ is the room by which a point clears the band: negative inside it.
         r, constant = self.residuals(alpha, gradient, b)  # rᵢ = yᵢ f(xᵢ) − 1
         slack = np.maximum(0.0, -r)  # ξᵢ
         half_square = float(alpha @ (gradient - self.p)) / 2  # ½αᵀQα = ½‖w‖²
@@ -159,8 +160,8 @@ class DualProblem:
         else:
             primal = half_square + float(self.C @ slack) + constant  # ½‖w‖² + C Σξ
 
-        # KKT: only a point with α = C may be inside its margin, and only one with
-        # α = 0 may be outside it.
+        # KKT: only a point with α = C may be inside the band, and only one with α = 0
+        # may be clear of it. The violation is the worst offender's |rᵢ|.
         inside, outside = slack * (alpha < self.C), r * (alpha > 0)
         violation = abs(float(np.maximum(inside, outside).max()))
 
@@ -170,6 +171,7 @@ class DualProblem:
             violation = max(violation, float(breach))
             return Certificate(primal, -np.inf, violation, iterations, False, self.psd)
         evidence = Certificate(primal, dual, violation, iterations, None, self.psd)
+        # `unit` and `rounding` matter only for data on an extreme scale.
         tol, rounding = tol * self.unit(alpha, gradient), self.rounding(alpha)
         return judge(evidence, tol, rounding, negligible=10 * rounding * total)
 

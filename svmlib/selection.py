@@ -23,8 +23,8 @@ from svmlib import _speed, multiclass
 from svmlib._arrays import Array, Matrix, take
 from svmlib._checks import check_choice, check_number
 from svmlib.engine import Engine
-from svmlib.kernels import Kernel, KernelFunction
-from svmlib.machine import Machine, known_psd
+from svmlib.kernels import Kernel
+from svmlib.machine import Machine
 from svmlib.models import SVC
 from svmlib.models.validation import check_labels, check_points, weigh_classes
 from svmlib.plots import Figure, charts
@@ -196,7 +196,7 @@ def _every_price(
     X: Matrix,
     y: Array,
     prices: Array,
-    kernel: KernelFunction,
+    kernel: Kernel,
     solve: Callable[..., Solution],
 ) -> Machine:
     """`machine.classifier` at every C, as one machine with a column for each."""
@@ -206,7 +206,7 @@ def _every_price(
         # If most were at the ceiling they still are; if not, α is nearly done.
         at_ceiling = np.count_nonzero(alpha == last) > np.count_nonzero(alpha) / 2
         start = alpha / last * C if at_ceiling else alpha
-        found[C] = solve(DualProblem(K, y, C, known_psd=known_psd(kernel)), start=start)
+        found[C] = solve(DualProblem(K, y, C, known_psd=kernel.known_psd), start=start)
         alpha, last = found[C].alpha, C
     alpha = np.column_stack([found[C].alpha for C in prices])
     b: Any = np.array([found[C].b for C in prices])

@@ -8,7 +8,7 @@ import sklearn.svm
 from hypothesis import given
 from numpy.testing import assert_allclose
 
-from svmlib import SVC, SVR, NuSVC, OneClassSVM, datasets, kernels, machine
+from svmlib import SVC, SVR, NuSVC, OneClassSVM, datasets, kernels, machine, plots
 from svmlib.problem import DualProblem, NotSeparableError
 from svmlib.solvers import smo
 from tests.helpers import (
@@ -53,7 +53,7 @@ def test_a_hard_margin_that_does_not_exist_is_refused():
         (kernels, "rbf", "rbf"),
         (kernels, "sigmoid", "sigmoid"),
         (smo, "smo_steps", "rbf"),
-        (DualProblem, "certify", "rbf"),
+        (DualProblem, "_certificate", "rbf"),
     ],
 )
 def test_a_fit_runs_what_a_learner_reads(kind, module, name, kernel, monkeypatch):
@@ -85,3 +85,43 @@ def test_a_kernel_can_be_added_as_a_function_or_by_name(n, monkeypatch):
     assert_allclose(named.decision_function(X), expected, atol=1e-4)
     assert_allclose(bare(X), expected, atol=1e-4)
     assert named.certificate_.convex and bare.certificate.convex
+
+
+X, y = datasets.moons(30)
+
+
+@pytest.mark.parametrize(
+    ("mistake", "message"),
+    [
+        ({"kernel": lambda A, B: np.exp(-(A[:, None] - B).sum(2))}, "is symmetric"),
+        ({"kernel": lambda x, z: np.exp(-np.abs(x - z).sum())}, "two sets of points"),
+        ({"kernel": lambda x, z: x @ z}, "two sets of points"),
+        ({"kernel": "gaussian"}, "kernel must be one of"),
+        ({"X": np.where(np.arange(30)[:, None] == 3, np.nan, X)}, "NaN .* in row 3"),
+        ({"X": X.T}, "one y for each point, with the points as rows"),
+        ({"y": y[1:]}, "y has 29 entries"),
+        ({"y": (y + 1) // 2}, r"pass 2 \* y - 1"),
+        ({"y": np.ones(30)}, "only one sign"),
+        ({"C": laplacian}, "C must be a number"),
+    ],
+)
+def test_a_newcomers_mistake_is_named(mistake, message):
+    with pytest.raises(ValueError, match=message):
+        machine.classifier(**{"X": X, "y": y} | mistake)
+
+
+def test_scoring_checks_the_points_and_the_kernels_shape():
+    with pytest.raises(ValueError, match="has 2 features, but these points have 1"):
+        machine.classifier(X, y, kernel=laplacian)([[5], [1.7]])
+    turned = machine.classifier(X, y, kernel=lambda A, B: laplacian(B, A))
+    with pytest.raises(ValueError, match="one value for each pair of rows"):
+        turned(X[:2])
+
+
+def test_a_machine_shows_its_proof_and_its_support_vectors():
+    f = machine.classifier(X, y, kernel="rbf")
+    assert f"{len(f.support)} support vectors" in repr(f) and "no proof" not in repr(f)
+    ringed = plots.boundary((X, y), f).legend()[-1]
+    assert ringed.label == "support vector" and (ringed.points == X[f.alpha > 0]).all()
+    unsound = machine.classifier(X, y, kernel=lambda A, B: 1 / laplacian(A, B))
+    assert "the gap is no proof" in repr(unsound)

@@ -9,9 +9,9 @@ from sklearn.utils.validation import check_is_fitted
 
 from svmlib import _speed, engine
 from svmlib._arrays import Array, Matrix, blocks, dense, is_sparse, take
-from svmlib._checks import check_choice, check_number
+from svmlib._checks import check_choice, check_number, symmetric
 from svmlib.engine import Engine
-from svmlib.kernels import FORMULAS, Kernel
+from svmlib.kernels import FORMULAS, Kernel, as_kernel
 from svmlib.machine import Machine
 from svmlib.models.validation import check_points, forget_fit
 from svmlib.solvers import SOLVERS
@@ -71,9 +71,14 @@ class KernelModel(BaseEstimator):
         check_choice("solver", self.solver, SOLVERS)
         X = check_points(self, X, fitting=True)
         if self.kernel == "precomputed":
-            X = _check_gram(dense(X), "X")
+            if X.shape[0] != X.shape[1]:
+                raise ValueError(
+                    'With kernel="precomputed", X must be the square matrix of kernel '
+                    f"values between the training points, not of shape {X.shape}."
+                )
+            X = symmetric(dense(X), "X")
         elif callable(self.kernel):
-            _check_gram(Kernel(self.kernel)(X[:50], X[:50]), "kernel(X, X)")
+            as_kernel(self.kernel, X)
         if not isinstance(self.gamma, str):
             self.gamma_ = float(self.gamma)
         else:
@@ -129,19 +134,3 @@ def _scale_gamma(X: Matrix) -> float:
     if variance <= (1e-9 * mean) ** 2 and X.max() == X.min():
         return 1.0
     return float(1 / (X.shape[1] * variance))
-
-
-def _check_gram(K: Array, name: str) -> Array:
-    if K.shape[0] != K.shape[1]:
-        raise ValueError(
-            f'With kernel="precomputed", {name} must be the square matrix of kernel '
-            f"values between the training points, not of shape {K.shape}."
-        )
-    asymmetry = np.abs(K - K.T)
-    if asymmetry.max() > 1e-5 * np.abs(K).max():
-        i, j = np.unravel_index(asymmetry.argmax(), K.shape)
-        raise ValueError(
-            f"A kernel is symmetric, but {name} has {K[i, j]:g} in row {i}, column "
-            f"{j} and {K[j, i]:g} in row {j}, column {i}. Check the kernel's formula."
-        )
-    return (K + K.T) / 2 if asymmetry.any() else K

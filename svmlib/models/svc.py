@@ -27,8 +27,8 @@ class SVC(Classifier, KernelModel):
         "linear", "poly", "rbf", "sigmoid", "precomputed", or a function of two sets
         of points that returns their matrix of kernel values.
     degree, gamma, coef0
-        The kernel's parameters. `gamma="scale"` is 1 / (features × variance of X)
-        and `"auto"` is 1 / features.
+        A named kernel's parameters; a function is not given them. `gamma="scale"` is
+        1 / (features × variance of X) and `"auto"` is 1 / features.
     tol
         The largest KKT violation that counts as converged.
     cache_size

@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike
 
 from svmlib._arrays import Array, dense
 from svmlib.datasets import Dataset
+from svmlib.machine import Machine
 from svmlib.plots import borders, style
 from svmlib.plots.axes import linear_axis, span
 from svmlib.plots.figure import Figure
@@ -49,7 +50,7 @@ def boundary(
     data
         A `Dataset` or a pair (X, y), with two features.
     model
-        A fitted classifier, or a function from rows of points to f(x).
+        A fitted classifier or machine, or a function from rows of points to f(x).
     support
         The rows to ring, as indices or a mask. By default, the model's own.
     margins
@@ -64,6 +65,8 @@ def boundary(
     data = as_dataset(data)
     panel = plane(data, title)
     draw_model(panel, data, model, support, margins)
+    if support is None and isinstance(model, Machine):
+        panel.marks.append(rings(dense(model.points)))
     return Figure([panel], f"A decision boundary in the plane of {_axes_phrase(data)}.")
 
 

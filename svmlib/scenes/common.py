@@ -10,7 +10,7 @@ from svmlib._arrays import Array
 from svmlib.datasets import Dataset
 from svmlib.engine import Engine, doubts
 from svmlib.kernels import Kernel
-from svmlib.machine import Machine
+from svmlib.machine import LINEAR, Machine
 from svmlib.plots import style
 from svmlib.plots.axes import number
 from svmlib.plots.charts import percent
@@ -18,7 +18,6 @@ from svmlib.plots.marks import Dots, Mark, Panel
 from svmlib.plots.plane import draw_model, plane
 
 GRID_POINTS = 9000  # coarser than a still, so that a slider keeps up
-LINEAR = Kernel("linear")
 KERNELS = {"linear": "linear", "polynomial": "poly", "RBF": "rbf"}
 KERNEL_CONTROLS = {
     "gamma": lambda values: values["kernel"] in ("rbf", "sigmoid"),

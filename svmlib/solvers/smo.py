@@ -6,8 +6,8 @@ adding t to yᵢαᵢ and taking t from yⱼαⱼ keeps yᵀα as it is, and gai
 
     (wantedᵢ − wantedⱼ)·t − ½κt²,       κ = Kᵢᵢ + Kⱼⱼ − 2Kᵢⱼ.
 
-The pair is chosen for that gain, which is the second-order rule of Fan, Chen and Lin
-(2005). Read `machine` next.
+The pair is chosen for that gain, as Fan, Chen and Lin (2005) proposed. Read `machine`
+next.
 """
 
 from collections.abc import Callable, Iterator
@@ -75,7 +75,7 @@ def smo_steps(
 
 
 # One round of SMO: from α, a tolerance, and the steps done and left, to the new α, the
-# steps that it took, and the effort that the exact finish may then spend.
+# steps that it took, and their effort: the rough time that the finish may then match.
 Round: TypeAlias = Callable[
     [DualProblem, Array, float, int, int], tuple[Array, int, float]
 ]
