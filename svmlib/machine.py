@@ -66,7 +66,7 @@ def classifier(
     kernel: KernelFunction = LINEAR,
     solve: Solver = smo.solve,
 ) -> Machine:
-    """The widest margin between points with signs y. The sign of f is the class.
+    """The widest margin between points with signs y. The sign of f is the class::
 
         minimise ½‖w‖² + C Σξᵢ   subject to   yᵢ f(xᵢ) ≥ 1 − ξᵢ,  ξᵢ ≥ 0
 
@@ -100,7 +100,7 @@ def regressor(
     kernel: KernelFunction = LINEAR,
     solve: Solver = smo.solve,
 ) -> Machine:
-    """The flattest f that keeps the targets t in a tube of half-width ε (chapter 10).
+    """The flattest f that keeps the targets t in a tube of half-width ε (chapter 10)::
 
         minimise ½‖w‖² + C Σ max(0, |tᵢ − f(xᵢ)| − ε)
 
@@ -137,7 +137,7 @@ def one_class(
     kernel: KernelFunction = LINEAR,
     solve: Solver = smo.solve,
 ) -> Machine:
-    """A region f ≥ 0 that holds all but a share ν of the points (chapter 11).
+    """A region f ≥ 0 that holds all but a share ν of the points (chapter 11)::
 
         minimise ½‖w‖² − νN·ρ + Σ max(0, ρ − wᵀφ(xᵢ)),       b = −ρ
 
