@@ -54,10 +54,8 @@ class Host(Explorer):
         """Move only what the scene has moved: the user may be dragging the rest."""
         scene, hidden = self._scene, self._scene.hidden
         for name, control in scene.controls.items():
-            moved, self._agreed[name] = (
-                control.value != self._agreed[name],
-                control.value,
-            )
+            moved = control.value != self._agreed[name]
+            self._agreed[name] = control.value
             follow(self.controls[name], control, moved)
             self.controls[name].layout.display = "none" if name in hidden else None
         self.canvas.tip = scene.tip

@@ -51,7 +51,8 @@ def _fitting(fit: Fit) -> list[str]:
     inputs = "X" if name == "OneClassSVM" else "X, y"
     lines = [f"model = {name}({options}).fit({inputs})"]
     if fit.progress:
-        lines.insert(0, f"# Stops SMO after step {fit.progress.step}.")
+        expect = "" if fit.certificate.converged else " Expect a ConvergenceWarning."
+        lines.insert(0, f"# Stops SMO after step {fit.progress.step}.{expect}")
     return lines + NO_ALLOWANCE * fit.lacks_allowance
 
 
