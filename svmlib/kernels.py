@@ -17,7 +17,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
-from svmlib._arrays import Array, Matrix, dense, squared_distances
+from svmlib._arrays import Array, Matrix, dense, squared_distances, squared_norms
 from svmlib._checks import (
     as_pair,
     as_points,
@@ -114,6 +114,15 @@ class Kernel:
         check_choice("kernel", self.name, FORMULAS)
         with np.errstate(over="ignore", invalid="ignore"):  # `finite` explains these
             return finite(FORMULAS[self.name](X, Z, self))
+
+    def diagonal(self, X: Matrix) -> Array:
+        """K(x, x) for each row, without the rest of the matrix."""
+        if self.name == "rbf":
+            return np.ones(X.shape[0])
+        if self.name in ("linear", "poly", "sigmoid"):  # they see only xᵀx = ‖x‖² · 1
+            return self(squared_norms(X)[:, None], np.ones((1, 1)))[:, 0]
+        parts = (X[start : start + 256] for start in range(0, X.shape[0], 256))
+        return np.concatenate([self(part, part).diagonal() for part in parts])
 
     @property
     def known_psd(self) -> bool:

@@ -62,3 +62,15 @@ def test_rbf_tells_near_points_apart_in_clusters_that_are_far_apart(left, right)
     X[:, 0] += np.repeat([0, 1e7, -1e12], 3)
     expected = np.exp(-((X[:, None] - X) ** 2).sum(axis=2))
     assert_allclose(kernels.rbf(left(X), right(X)), expected, atol=1e-12)
+
+
+def summed(X, Z):
+    return pairwise.laplacian_kernel(X, Z) + kernels.linear(X, Z)
+
+
+@pytest.mark.parametrize("wrap", [np.asarray, sparse.csr_matrix])
+@pytest.mark.parametrize("name", ["linear", "poly", "rbf", "sigmoid", summed])
+def test_the_diagonal_is_that_of_the_whole_matrix(name, wrap):
+    X = wrap(np.random.default_rng(0).normal(size=(600, 4)))  # more than one part
+    kernel = kernels.Kernel(name, gamma=0.3, degree=4, coef0=-0.5)
+    assert_allclose(kernel.diagonal(X), kernel(X, X).diagonal(), atol=1e-12)

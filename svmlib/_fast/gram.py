@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from svmlib._arrays import Array, LazyMatrix, Matrix, is_sparse, squared_norms
+from svmlib._arrays import Array, LazyMatrix, Matrix, is_sparse
 from svmlib._fast import tiles
 from svmlib._fast.loops import KERNEL
 from svmlib._fast.threads import checkpoint, spread
@@ -120,7 +120,7 @@ class LazyGram(Gram):
     """Computes what is asked for, and holds no more than a few recent rows."""
 
     def __init__(self, kernel: Kernel, X: Matrix, rows_kept: int) -> None:
-        super().__init__(_diagonal_of(kernel, X))
+        super().__init__(kernel.diagonal(X))
         self.kernel, self.X, self.rows_kept = kernel, X, rows_kept
 
     @cached_property
@@ -197,15 +197,6 @@ class StoringGram(LazyGram):
 def repays_storing(kernel: Kernel, X: Matrix, rows_kept: int) -> bool:
     is_small = X.shape[0] <= min(rows_kept, ALWAYS_STORED)
     return kernel.name != "linear" and (is_small or _is_costly(kernel, X))
-
-
-def _diagonal_of(kernel: Kernel, X: Matrix) -> Array:
-    if kernel.name == "rbf":
-        return np.ones(X.shape[0])
-    if kernel.name in tiles.COMPILED:  # these see only xᵀx, which is ‖x‖² times 1
-        return kernel(squared_norms(X)[:, None], np.ones((1, 1)))[:, 0]
-    parts = (X[start : start + 256] for start in range(0, X.shape[0], 256))
-    return np.concatenate([kernel(part, part).diagonal() for part in parts])
 
 
 def _is_costly(kernel: Kernel, X: Matrix) -> bool:

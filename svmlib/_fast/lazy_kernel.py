@@ -26,6 +26,9 @@ class LazyKernel(Kernel):
     def __call__(self, X: Matrix, Z: Matrix) -> Matrix:
         return self._gram(X) if X is Z else _Product(self.plain, X, Z)
 
+    def diagonal(self, X: Matrix) -> Array:
+        return self.plain.diagonal(X)
+
     def _gram(self, X: Matrix) -> Matrix:
         """Whichever is quickest within this thread's share of the cache."""
         kernel, n = self.plain, X.shape[0]

@@ -22,6 +22,7 @@ MOST_CHOSEN = 2500
 NEWLY_CHOSEN = 1200  # beside the free variables
 SETTLING = 0.2  # a round ends when its violation has fallen to this share
 NEWTON_STEPS = 30  # fewer are not worth starting the active-set method for
+SMALL_EFFORT = 2e4  # microseconds, for the finish of a problem that is solved exactly
 FEWEST_ROWS_IN_THREADS = 600  # smaller fits are mostly Python, where threads take turns
 
 
@@ -96,7 +97,7 @@ class _Search:
         n = len(self.beta)
         tol = 1e-12 * self.problem.unit(self.alpha, -self.problem.y * self.wanted)
         settled = self._descend(None, tol, n * min(n + 5, 200))
-        return None if settled else 2e4
+        return None if settled else SMALL_EFFORT
 
     def in_rounds(
         self, tol: float, patience: Callable[[int], float], report: Callable

@@ -10,7 +10,9 @@ from sklearn.utils.validation import check_is_fitted
 
 from svmlib import multiclass
 from svmlib._arrays import Array, Matrix
+from svmlib._checks import check_choice
 from svmlib.certificate import Certificate
+from svmlib.models.validation import check_labels, check_weights, weigh_classes
 from svmlib.multiclass import Task
 
 
@@ -18,6 +20,7 @@ class Classifier(ClassifierMixin):
     """A mixin. The model supplies `_scores`, with a column of f(x) for each machine."""
 
     strategy: str
+    class_weight: Any
     verbose: bool
     classes_: Array
     intercept_: Array
@@ -40,6 +43,18 @@ class Classifier(ClassifierMixin):
         """The two-class machines. With two classes, the model is its own."""
         check_is_fitted(self)
         return self._machines or [self]
+
+    def _check_classes(
+        self, X: Matrix, y: Any, sample_weight: Any, balance_weights: bool = False
+    ) -> tuple[Array, Array, Array]:
+        """Each row's label, the classes that have any weight, and each row's weight."""
+        check_choice("strategy", self.strategy, multiclass.STRATEGIES)
+        labels = check_labels(y, X.shape[0])
+        weights = check_weights(sample_weight, X.shape[0])
+        classes, weights = weigh_classes(
+            labels, weights, self.class_weight, balance_weights
+        )
+        return labels, classes, weights
 
     def _members(self, classes: Array, tasks: Sequence[Task]) -> list[Self]:
         """A two-class model to hold each task's machine: a copy, or this very one."""

@@ -3,7 +3,6 @@
 from typing import Any
 
 import numpy as np
-from sklearn.base import BaseEstimator
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
@@ -13,12 +12,13 @@ from svmlib._checks import check_choice, check_number, symmetric
 from svmlib.engine import Engine
 from svmlib.kernels import FORMULAS, Kernel, as_kernel
 from svmlib.machine import Machine
+from svmlib.models.base import CertifiedModel
 from svmlib.models.validation import check_points, forget_fit
 from svmlib.solvers import SOLVERS
 from svmlib.solvers.progress import Report
 
 
-class KernelModel(BaseEstimator):
+class KernelModel(CertifiedModel):
     """The base of `SVC`, `NuSVC`, `SVR` and `OneClassSVM`. Each has its own `fit`."""
 
     kernel: Any
@@ -41,16 +41,8 @@ class KernelModel(BaseEstimator):
             )
         return self._w.T
 
-    @property
-    def n_iter_(self) -> int:
-        return self.certificate_.iterations
-
-    def __sklearn_is_fitted__(self) -> bool:
-        return hasattr(self, "certificate_")
-
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
-        tags.input_tags.sparse = True
         tags.input_tags.pairwise = self.kernel == "precomputed"
         return tags
 

@@ -6,31 +6,25 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
-from sklearn.base import BaseEstimator
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.utils import Tags, check_random_state
+from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted
 
 from svmlib import multiclass
 from svmlib._arrays import Array, Matrix
 from svmlib._checks import check_choice, check_number
 from svmlib.linear_problem import LinearProblem, LinearSolution
+from svmlib.models.base import CertifiedModel
 from svmlib.models.classifier import Classifier
 from svmlib.models.reporting import progress_of, warn_if_unproven
-from svmlib.models.validation import (
-    check_labels,
-    check_points,
-    check_weights,
-    forget_fit,
-    weigh_classes,
-)
+from svmlib.models.validation import check_points, forget_fit
 from svmlib.solvers import coordinate_descent, newton, sgd
 from svmlib.solvers.progress import Report
 
 SOLVERS = {"cd": coordinate_descent.solve, "sgd": sgd.solve}
 
 
-class LinearSVC(Classifier, BaseEstimator):
+class LinearSVC(Classifier, CertifiedModel):
     """A linear classifier that never forms a Gram matrix.
 
     It is not `SVC(kernel="linear")`. As in scikit-learn, by default it squares the
@@ -112,11 +106,8 @@ class LinearSVC(Classifier, BaseEstimator):
     ) -> Self:
         """Learn from the rows of X and their labels y. Weights multiply C."""
         X = self._check_arguments_and_points(X)
-        check_choice("strategy", self.strategy, multiclass.STRATEGIES)
-        labels = check_labels(y, X.shape[0])
-        weights = check_weights(sample_weight, X.shape[0])
-        classes, weights = weigh_classes(
-            labels, weights, self.class_weight, balance_weights=True
+        labels, classes, weights = self._check_classes(
+            X, y, sample_weight, balance_weights=True
         )
 
         tasks = multiclass.tasks(labels, classes, self.strategy, weights)
@@ -147,18 +138,6 @@ class LinearSVC(Classifier, BaseEstimator):
             )
         warn_if_unproven(self)
         return self
-
-    @property
-    def n_iter_(self) -> int:
-        return self.certificate_.iterations
-
-    def __sklearn_is_fitted__(self) -> bool:
-        return hasattr(self, "certificate_")
-
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.sparse = True
-        return tags
 
     def _check_arguments_and_points(self, X: Any) -> Matrix:
         """X with one more feature, the constant whose weight gives the bias."""

@@ -7,12 +7,11 @@ from numpy.typing import ArrayLike
 
 from svmlib import multiclass, nu
 from svmlib._arrays import Matrix
-from svmlib._checks import check_choice, check_number
+from svmlib._checks import check_number
 from svmlib.models.classifier import Classifier
 from svmlib.models.kernel_model import KernelModel
 from svmlib.models.reporting import progress_of, warn_if_unproven
 from svmlib.models.support_vectors import keep_machines
-from svmlib.models.validation import check_labels, check_weights, weigh_classes
 
 
 class NuSVC(Classifier, KernelModel):
@@ -79,10 +78,7 @@ class NuSVC(Classifier, KernelModel):
         """Learn from the rows of X and their labels y. Weights bound each α."""
         X = self._check_kernel_and_points(X)
         check_number("nu", self.nu, above=0, most=1)
-        check_choice("strategy", self.strategy, multiclass.STRATEGIES)
-        labels = check_labels(y, X.shape[0])
-        weights = check_weights(sample_weight, X.shape[0])
-        classes, weights = weigh_classes(labels, weights, self.class_weight)
+        labels, classes, weights = self._check_classes(X, y, sample_weight)
 
         tasks = multiclass.tasks(labels, classes, self.strategy, weights)
         nu.require_feasible(self.nu, tasks, weights)

@@ -7,13 +7,12 @@ from numpy.typing import ArrayLike
 
 from svmlib import multiclass
 from svmlib._arrays import Matrix
-from svmlib._checks import check_choice, check_number
+from svmlib._checks import check_number
 from svmlib.machine import Machine
 from svmlib.models.classifier import Classifier
 from svmlib.models.kernel_model import KernelModel
 from svmlib.models.reporting import progress_of, warn_if_unproven
 from svmlib.models.support_vectors import keep_machines
-from svmlib.models.validation import check_labels, check_weights, weigh_classes
 
 
 class SVC(Classifier, KernelModel):
@@ -111,10 +110,7 @@ class SVC(Classifier, KernelModel):
         """Learn from the rows of X and their labels y. Weights multiply C."""
         X = self._check_kernel_and_points(X)
         check_number("C", self.C, above=0, most=np.inf)
-        check_choice("strategy", self.strategy, multiclass.STRATEGIES)
-        labels = check_labels(y, X.shape[0])
-        weights = check_weights(sample_weight, X.shape[0])
-        classes, weights = weigh_classes(labels, weights, self.class_weight)
+        labels, classes, weights = self._check_classes(X, y, sample_weight)
 
         # Two classes are one task. More are one for each pair, or for each class.
         tasks = multiclass.tasks(labels, classes, self.strategy, weights)

@@ -11,14 +11,8 @@ from svmlib.plots.charts import percent
 from svmlib.plots.figure import Figure
 from svmlib.plots.other_tasks import draw_region
 from svmlib.plots.plane import plane, rings
-from svmlib.scenes.common import (
-    GRID_POINTS,
-    noted,
-)
-from svmlib.scenes.controls import (
-    LogSlider,
-    Slider,
-)
+from svmlib.scenes.common import GRID_POINTS, noted
+from svmlib.scenes.controls import LogSlider, Slider
 from svmlib.scenes.scene import Scene, prepared_by
 
 

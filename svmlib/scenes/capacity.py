@@ -24,12 +24,7 @@ from svmlib.scenes.common import (
     model_panel,
     vitals,
 )
-from svmlib.scenes.controls import (
-    LogSlider,
-    Menu,
-    Tick,
-    plain,
-)
+from svmlib.scenes.controls import LogSlider, Menu, Tick, plain
 from svmlib.scenes.scene import Scene, nothing, prepared_by
 
 LAYOUTS: dict[str, list[list[float]]] = {

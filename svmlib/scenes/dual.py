@@ -15,14 +15,8 @@ from svmlib.plots.figure import Figure
 from svmlib.plots.marks import Area, Axis, Dots, Line, Panel, Text
 from svmlib.plots.plane import class_dots, plane, rings, straight
 from svmlib.problem import DualProblem
-from svmlib.scenes.common import (
-    classify,
-    vector_text,
-)
-from svmlib.scenes.controls import (
-    LogSlider,
-    Slider,
-)
+from svmlib.scenes.common import classify, vector_text
+from svmlib.scenes.controls import LogSlider, Slider
 from svmlib.scenes.scene import Scene, nothing, prepared_by
 from svmlib.solvers import solve
 

@@ -22,12 +22,7 @@ from svmlib.scenes.common import (
     model_panel,
     vitals,
 )
-from svmlib.scenes.controls import (
-    LogSlider,
-    Menu,
-    Slider,
-    WholeSlider,
-)
+from svmlib.scenes.controls import LogSlider, Menu, Slider, WholeSlider
 from svmlib.scenes.scene import CannotDraw, Scene, nothing, prepared_by
 
 AROUND = np.linspace(0, 2 * np.pi, 80)

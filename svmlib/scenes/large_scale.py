@@ -17,19 +17,8 @@ from svmlib.plots.diagrams import band
 from svmlib.plots.figure import Figure
 from svmlib.plots.marks import Dots, Line
 from svmlib.plots.plane import class_dots, plane, straight
-from svmlib.scenes.common import (
-    GRID_POINTS,
-    classify,
-    error,
-    model_panel,
-)
-from svmlib.scenes.controls import (
-    ListedSlider,
-    LogSlider,
-    Stepper,
-    TextBox,
-    Tick,
-)
+from svmlib.scenes.common import GRID_POINTS, classify, error, model_panel
+from svmlib.scenes.controls import ListedSlider, LogSlider, Stepper, TextBox, Tick
 from svmlib.scenes.scene import CannotDraw, Scene, prepared_by
 from svmlib.scenes.words import FittedWords, Words, speeches_model
 
@@ -50,6 +39,7 @@ def sgd_epochs(data: Dataset, best: Array) -> Scene:
     """The chapter's SGD, epoch by epoch, with its step size on a slider."""
     X, y = np.column_stack([data.X, np.ones(200)]), data.y
     problem = LinearProblem(X, y, np.ones(200), squared=False)
+    lowest = problem.primal(best)
 
     def epochs(eta: float, cooling: bool) -> Iterator[Array]:
         w, random = np.zeros(3), np.random.RandomState(0)
@@ -62,7 +52,7 @@ def sgd_epochs(data: Dataset, best: Array) -> Scene:
     @lru_cache(64)
     def run(eta: float, cooling: bool) -> tuple[list[Array], list[float]]:
         path = list(epochs(eta, cooling))
-        return path, [problem.primal(w) / problem.primal(best) - 1 for w in path]
+        return path, [problem.primal(w) / lowest - 1 for w in path]
 
     def draw(eta: float, cooling: bool, epoch: int) -> Figure:
         path, excess = run(eta, cooling)

@@ -24,11 +24,7 @@ from svmlib.scenes.common import (
     grid_size,
     vitals,
 )
-from svmlib.scenes.controls import (
-    LogSlider,
-    Menu,
-    plain,
-)
+from svmlib.scenes.controls import LogSlider, Menu, plain
 from svmlib.scenes.scene import Scene, prepared_by
 
 DECISION, UNCLEAR = -2, -1

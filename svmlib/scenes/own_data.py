@@ -11,9 +11,7 @@ from svmlib.plots.charts import curves, percent
 from svmlib.plots.figure import Figure
 from svmlib.plots.marks import Dots, Line, Panel
 from svmlib.plots.plane import class_dots, plane
-from svmlib.scenes.controls import (
-    ListedSlider,
-)
+from svmlib.scenes.controls import ListedSlider
 from svmlib.scenes.scene import Scene, prepared_by
 
 COUNTS = [0, 1, 2, 4, 8, 16, 32, 64]

@@ -11,18 +11,8 @@ from svmlib.plots.diagrams import band
 from svmlib.plots.figure import Figure
 from svmlib.plots.marks import Line
 from svmlib.plots.plane import class_dots, plane, rings, segments, straight
-from svmlib.scenes.common import (
-    classify,
-    crosses,
-    model_panel,
-    vitals,
-)
-from svmlib.scenes.controls import (
-    ListedSlider,
-    LogSlider,
-    Slider,
-    Tick,
-)
+from svmlib.scenes.common import classify, crosses, model_panel, vitals
+from svmlib.scenes.controls import ListedSlider, LogSlider, Slider, Tick
 from svmlib.scenes.scene import CannotDraw, Scene, prepared_by
 
 

@@ -9,13 +9,8 @@ from svmlib.kernels import Kernel
 from svmlib.plots import style
 from svmlib.plots.figure import Figure
 from svmlib.plots.marks import Line
-from svmlib.scenes.common import (
-    noted,
-)
-from svmlib.scenes.controls import (
-    LogSlider,
-    Slider,
-)
+from svmlib.scenes.common import noted
+from svmlib.scenes.controls import LogSlider, Slider
 from svmlib.scenes.scene import Scene, prepared_by
 
 

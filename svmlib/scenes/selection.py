@@ -14,17 +14,8 @@ from svmlib.plots.axes import linear_axis
 from svmlib.plots.charts import cell_outline, cursor, heat_map, percent
 from svmlib.plots.figure import Figure
 from svmlib.plots.marks import Area, Dots, Line, Panel
-from svmlib.scenes.common import (
-    classify,
-    model_panel,
-    vitals,
-)
-from svmlib.scenes.controls import (
-    ListedSlider,
-    Menu,
-    Slider,
-    plain,
-)
+from svmlib.scenes.common import classify, model_panel, vitals
+from svmlib.scenes.controls import ListedSlider, Menu, Slider, plain
 from svmlib.scenes.scene import Scene, prepared_by
 
 SCORERS: dict[str, tuple[int, float | str]] = {  # each model's features, and its γ

@@ -24,13 +24,7 @@ from svmlib.scenes.common import (
     model_panel,
     vitals,
 )
-from svmlib.scenes.controls import (
-    LogSlider,
-    Menu,
-    Slider,
-    Tick,
-    WholeSlider,
-)
+from svmlib.scenes.controls import LogSlider, Menu, Slider, Tick, WholeSlider
 from svmlib.scenes.scene import Scene, prepared_by
 
 ZERO = -2.5  # where α = 0 is drawn on a logarithmic axis

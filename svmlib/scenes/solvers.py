@@ -19,15 +19,8 @@ from svmlib.plots.figure import Figure
 from svmlib.plots.marks import Area, Dots, Line, Panel, Text
 from svmlib.plots.plane import arrows, class_dots, plane, rings, straight
 from svmlib.problem import DualProblem
-from svmlib.scenes.common import (
-    classify,
-    model_panel,
-    vector_text,
-)
-from svmlib.scenes.controls import (
-    LogSlider,
-    Stepper,
-)
+from svmlib.scenes.common import classify, model_panel, vector_text
+from svmlib.scenes.controls import LogSlider, Stepper
 from svmlib.scenes.scene import Scene, prepared_by
 from svmlib.solvers import gradient_steps, smo_steps
 from svmlib.solvers.gradient_ascent import PenalisedProblem

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from svmlib import engine
-from svmlib._arrays import EPS, Array, squared_norms
+from svmlib._arrays import EPS, Array
 from svmlib.datasets import Dataset
 from svmlib.kernels import Kernel
 from svmlib.machine import Machine
@@ -80,7 +80,7 @@ def of_regressor(
 def of_one_class(machine: Machine, X: Array, kernel: Kernel) -> View:
     f, alpha = machine(X), machine.alpha
     # This w is measured from the origin: two points can share an f without it.
-    lengths = np.sqrt(np.abs(_squared_lengths(kernel, X)))
+    lengths = np.sqrt(np.abs(kernel.diagonal(X)))
     flat = _cancels(np.abs(f - machine.b).max(), alpha @ lengths * lengths.max())
     everyone, ceiling = np.full(len(X), True), np.ones(len(X))
     return View("", everyone, alpha, ceiling, f, "f(x)", np.maximum(0, -f), flat)
@@ -101,12 +101,5 @@ def _spread(f: Array) -> float:
 
 def _extent(kernel: Kernel, X: Array) -> float:
     """The largest squared distance from the first point, in feature space."""
-    lengths = _squared_lengths(kernel, X)
+    lengths = kernel.diagonal(X)
     return np.abs(lengths[0] + lengths - 2 * kernel(X[:1], X)[0]).max()
-
-
-def _squared_lengths(kernel: Kernel, X: Array) -> Array:
-    """K(x, x). All but the RBF kernel see only xᵀx, which is ‖x‖² times 1."""
-    if kernel.name == "rbf":
-        return np.ones(len(X))
-    return kernel(squared_norms(X)[:, None], np.ones((1, 1)))[:, 0]
