@@ -52,7 +52,8 @@ def smo_steps(
         offers = []
         for group in problem.groups:
             rising = np.where(can_rise & group, wanted, -np.inf)
-            i = int(rising.argmax())
+            # The last pair now ties. Take the first, whichever way rounding leans.
+            i = int((rising >= rising.max() - 1e-6 * tol).argmax())
             slope = np.where(can_fall & group, rising[i] - wanted, 0)
             if slope.max() > tol:
                 kappa = np.maximum(diagonal[i] + diagonal - 2 * K[i], flattest)

@@ -44,14 +44,13 @@ def ascent(eta, penalty, steps):
 def smo(K, y, C):
     """Each step's pair and α, with every wish computed afresh.
 
-    A full step leaves its pair with equal wishes. Such ties go the way of svmlib's.
+    A full step leaves its pair with equal wishes. The first of them wins such a tie.
     """
     beta, (low, high) = np.zeros(len(y)), np.sort([0 * y, C * y], axis=0)
-    theirs = smo_steps(DualProblem(K, y, C))
     while True:
-        wish, (first, *_) = y - K @ beta, next(theirs, [None])
+        wish = y - K @ beta
         rising = np.flatnonzero(beta < high - 1e-12)
-        i = max(rising, key=lambda k: wish[k] + 1e-10 * (k == first))
+        i = rising[wish[rising] > wish[rising].max() - 1e-10][0]
         partners = np.flatnonzero((beta > low + 1e-12) & (wish < wish[i]))
         if not len(partners) or wish[i] - wish[partners].min() <= 1e-3:
             return
@@ -203,12 +202,27 @@ def test_the_times_are_drawn_as_they_were_measured(still):
 def test_the_gap_at_each_step(still):
     X, y = datasets.moons(300, noise=0.3)
     K, alphas = rbf_kernel(X, gamma=1), still.names["steps"]
-    # Rounding can break a tie between two pairs either way, and the paths then part.
-    assert_allclose(alphas[0], next(smo(K, y, 10))[1], atol=1e-9)
+    assert_allclose(alphas, [alpha for _, alpha in smo(K, y, 10)], atol=1e-9)
     _, primals, duals = np.transpose([bounds(K, y, 10, alpha) for alpha in alphas])
     steps, (panel,) = np.arange(1, len(alphas) + 1), still.shown.panels
     assert_curve(panel, "duality gap", steps, primals - duals, log="y")
     assert (np.diff(duals) > 0).all() and primals[-1] < 1.001 * duals[-1]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("C", [0.1, 1, 3, 10])
+def test_smo_takes_one_path_however_the_processor_rounds(C):
+    chapters_smo = results_of(path_of("08-031"))["08-031"].names["smo"]
+    random = np.random.default_rng(0)
+    for X, y in datasets.moons(300, noise=0.3), datasets.circles(20, 0.17, seed=2):
+        K = rbf_kernel(X, gamma=1)
+        path = [alpha for _, alpha in smo(K, y, C)]
+        for _ in range(10):
+            last_digits = 1e-15 * random.normal(size=K.shape)
+            rounded = K * (1 + last_digits + last_digits.T)
+            steps = smo_steps(DualProblem(rounded, y, C))
+            assert_allclose([step.alpha for step in steps], path, atol=1e-9)
+            assert_allclose(list(chapters_smo(rounded, y, C)), path, atol=1e-9)
 
 
 @follows("08-017")
