@@ -16,6 +16,7 @@ import nbformat
 from nbclient import NotebookClient
 from nbclient.output_widget import OutputWidget
 
+from svmlib import __version__
 from svmlib.classroom.release import release
 from svmlib.lab.editions import stamp
 from svmlib.lab.saving import WIDGET_VIEW
@@ -24,6 +25,7 @@ WIDGET_STATE = "application/vnd.jupyter.widget-state+json"
 ROOT = Path(__file__).resolve().parents[1]
 NOTEBOOKS = ROOT / "notebooks"
 ALONE = "*Opened alone, in Colab or VS Code?"
+WHEEL = f"svmlib-{__version__}-py3-none-any.whl"
 
 
 class SilentOutput(OutputWidget):
@@ -43,31 +45,32 @@ def picture_inside(state: dict, model_id: str) -> str:
     return state[area]["state"]["outputs"][-1]["data"]["image/png"]
 
 
-def address() -> str:
-    """The project's public address, or "" while it has none."""
+def site_address() -> str:
+    """Where the site is published, or "" while it is not."""
     settings = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))
-    return settings["tool"]["svmlib"]["address"]
+    return settings["tool"]["svmlib"]["site"]
 
 
-def install_note() -> str:
-    if address():
-        return f"{ALONE} Run `%pip install git+{address()}`, and restart the kernel.*"
-    return (
-        f"{ALONE} Run `%pip install PATH`, where PATH is the course's wheel, folder or "
-        "`git+` address (it is not on PyPI), and restart the kernel.*"
+def install_note(site: str) -> str:
+    wheel = f"{site.rstrip('/')}/{WHEEL}" if site else "WHEEL"
+    note = (
+        f"{ALONE} In Colab, first run `%pip install --no-deps {wheel} quadprog`. "
+        "Elsewhere, leave out `--no-deps`, and then restart the kernel."
     )
+    where = " WHEEL is the path or address of the course's wheel, which is not on PyPI."
+    return f"{note}{'' if site else where}*"
 
 
-def say_what_to_install(notebook: nbformat.NotebookNode) -> None:
+def say_what_to_install(notebook: nbformat.NotebookNode, site: str) -> None:
     """Bring the note up to date, at the end of the cell that holds it."""
     for cell in notebook.cells:
         if ALONE in cell.source:
-            cell.source = cell.source.partition(ALONE)[0] + install_note()
+            cell.source = cell.source.partition(ALONE)[0] + install_note(site)
 
 
 def refresh(path: Path) -> None:
     notebook = nbformat.read(path, as_version=4)
-    say_what_to_install(notebook)
+    say_what_to_install(notebook, site_address())
     client = NotebookClient(notebook, record_timing=False, coalesce_streams=True)
     client.widget_registry["@jupyter-widgets/output"]["OutputModel"] = SilentOutput
     client.execute(cwd=path.parent)
@@ -89,7 +92,7 @@ def refresh_assignments() -> None:
     assignments = sorted((ROOT / "assignments").glob("*.ipynb"))
     for path in assignments:
         notebook = nbformat.read(path, as_version=4)
-        say_what_to_install(notebook)
+        say_what_to_install(notebook, site_address())
         nbformat.write(notebook, path)
     release(assignments, NOTEBOOKS / "assignments")
 

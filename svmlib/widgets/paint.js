@@ -1,7 +1,8 @@
-// Paints one frame, as encoded by canvas.py, on a 2-D context. It knows nothing of SVMs.
+// Paints one frame, as encoded by scenes/frame.py, on a 2-D context. It knows nothing of SVMs.
 
 const font = (size) => `${size}px system-ui, sans-serif`;
 const NARROWEST_PANEL = 230;
+const NARROWEST_THUMBNAIL = 80;
 
 // Unit outlines, with y pointing down.
 const OUTLINES = {
@@ -15,9 +16,16 @@ const OUTLINES = {
 const copyOf = (view) => view.buffer.slice(view.byteOffset, view.byteOffset + view.byteLength);
 const range = (axis) => axis.limits[1] - axis.limits[0];
 
+// How much a CSS transform, as on a slide, has enlarged this element.
+function enlargement(node) {
+  const [shown, laidOut] = [node?.getBoundingClientRect().width, node?.offsetWidth];
+  return laidOut && Math.abs(shown - laidOut) > 1 ? shown / laidOut : 1;
+}
+
 // Where each panel goes, and the height of the whole picture.
 function layOut(frame, width) {
-  const fitting = Math.max(1, Math.floor(width / NARROWEST_PANEL));
+  const narrowest = frame.columns > 4 ? NARROWEST_THUMBNAIL : NARROWEST_PANEL;
+  const fitting = Math.max(1, Math.floor(width / narrowest));
   const columns = Math.max(1, Math.min(frame.columns, frame.panels.length, fitting));
   const cell = width / columns;
   const boxes = [];
@@ -157,9 +165,9 @@ function paintPanel(ctx, box, theme) {
   ctx.restore();
 }
 
-// A blank context of the given size in CSS pixels, sharp on a dense screen.
+// A blank context of the given size in CSS pixels, sharp on a dense screen or an enlarged page.
 function cleared(canvas, width, height) {
-  const density = window.devicePixelRatio || 1;
+  const density = (window.devicePixelRatio || 1) * enlargement(canvas.parentElement);
   const [w, h] = [Math.round(width * density), Math.round(height * density)];
   if (canvas.width !== w || canvas.height !== h) Object.assign(canvas, { width: w, height: h });
   Object.assign(canvas.style, { width: `${width}px`, height: `${height}px` });

@@ -27,8 +27,9 @@ function listen(model, picture) {
     const [box] = picture.boxes;
     if (!box || !event.isPrimary) return;
     const corner = picture.getBoundingClientRect();
-    const across = (event.clientX - corner.left - box.x) / box.w;
-    const down = (event.clientY - corner.top - box.y) / box.h;
+    const scale = enlargement(picture);
+    const across = ((event.clientX - corner.left) / scale - box.x) / box.w;
+    const down = ((event.clientY - corner.top) / scale - box.y) / box.h;
     if (type === "down" && !(across >= 0 && across <= 1 && down >= 0 && down <= 1)) return;
     if (type === "down") picture.setPointerCapture(event.pointerId);
     post({

@@ -9,7 +9,7 @@ from nbconvert import SlidesExporter
 
 from svmlib import widgets
 from tests.helpers import NOTEBOOKS, ROOT
-from tools.refresh_notebooks import install_note
+from tools.refresh_notebooks import install_note, site_address
 
 CHAPTERS = [path for path in NOTEBOOKS if path.name[0].isdigit()]
 
@@ -86,7 +86,8 @@ def test_a_chapter_has_its_whole_shape(path):
 
 @over([*NOTEBOOKS, *ROOT.glob("notebooks/assignments/*.ipynb")])
 def test_it_says_near_the_top_what_to_install(path):
-    assert any(text.endswith(install_note()) for text in sources(path, "markdown")[:6])
+    note = install_note(site_address())
+    assert any(text.endswith(note) for text in sources(path, "markdown")[:6])
 
 
 @pytest.mark.slow

@@ -1,0 +1,38 @@
+// A lecture's slides.
+
+import "./deck.css";
+import Reveal from "reveal.js";
+import Notes from "reveal.js/plugin/notes";
+import { showFigures } from "./figures.js";
+import { asMathML, typeset } from "./maths.js";
+
+// The speaker's window shows copies of the deck, which need no Python of their own.
+showFigures({ live: !location.search.includes("receiver") });
+
+typeset.then(() => {
+  asMathML(document.querySelector(".slides"), ".tex");
+  Reveal.initialize({
+    width: 960,
+    height: 540,
+    margin: 0,
+    maxScale: 4,
+    center: false,
+    display: "flex",
+    hash: true,
+    slideNumber: "c/t",
+    transition: "none",
+    controlsTutorial: false,
+    scrollActivationWidth: null,
+    plugins: [Notes],
+  });
+});
+
+// A control that was clicked keeps the arrow keys. A presenter's clicker must still turn the page.
+addEventListener("keydown", (event) => {
+  const turn = { PageDown: Reveal.next, PageUp: Reveal.prev }[event.key];
+  if (!turn || !event.target.closest?.(".explorer")) return;
+  event.preventDefault();
+  event.stopPropagation();
+  event.target.blur();
+  turn();
+}, true);
