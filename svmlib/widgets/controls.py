@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import astuple
+from io import BytesIO
 from math import log10
 from typing import Any
 
@@ -79,6 +80,23 @@ def button(label: str, action: Callable[[], None], hint: str = "") -> Any:
     )
     made.on_click(lambda _: action())
     return made
+
+
+class Upload(ipw.FileUpload):
+    """A button that takes one file, alike under ipywidgets 7 and 8."""
+
+    tooltip = traitlets.Unicode().tag(sync=True)  # 7 has it only in the browser
+
+    def file(self) -> BytesIO:
+        """What was uploaded last, with its `name`."""
+        if isinstance(self.value, dict):  # ipywidgets 7 keeps the files by name
+            [(name, upload)] = self.value.items()
+        else:
+            [upload] = self.value
+            name = upload["name"]
+        file: Any = BytesIO(upload["content"])
+        file.name = name
+        return file
 
 
 class Stepper(ipw.HBox):

@@ -12,6 +12,7 @@ from IPython.core.getipython import get_ipython
 from svmlib.plots.figure import Figure
 from svmlib.scenes.scene import REFUSALS, noting_warnings
 from svmlib.widgets.canvas import Canvas
+from svmlib.widgets.column import Column
 
 HOW_TO_WAKE = (
     "A still picture. To wake it, run the cells down to here, or Run → Run All Cells."
@@ -23,7 +24,7 @@ _drawing = RLock()
 _made_in_cell: dict[str, tuple[str, list["Explorer"]]] = {}
 
 
-class Explorer(ipw.VBox):
+class Explorer(Column):
     """A live picture. The functions in `svmlib.widgets` each return one.
 
     Attributes
@@ -133,7 +134,10 @@ class Explorer(ipw.VBox):
         """The widget, and a still of it for a reader with no kernel."""
         still = replace(self.figure, note=self.canvas.message or HOW_TO_WAKE)
         data, metadata = still._repr_mimebundle_()
-        return data | super()._repr_mimebundle_(**options), metadata
+        if self.comm is not None:
+            # In Colab, anywidget names there the widget manager that can show a canvas.
+            metadata |= (self.canvas._repr_mimebundle_() or ({}, {}))[1]
+        return data | super()._repr_mimebundle_(**options)[0], metadata
 
 
 def _close_parts(widget: ipw.Widget) -> None:

@@ -3,8 +3,8 @@
 import re
 import warnings
 from collections.abc import Callable
+from contextlib import nullcontext, suppress
 from html import escape
-from io import BytesIO
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +14,8 @@ import pandas as pd
 from svmlib.datasets import read_table
 from svmlib.scenes.controls import Menu
 from svmlib.tables import Report, fit_table
-from svmlib.widgets.controls import button, widget_for
+from svmlib.widgets.column import Column
+from svmlib.widgets.controls import Upload, button, widget_for
 
 TASKS = {
     "work it out": "",
@@ -23,7 +24,7 @@ TASKS = {
 }
 
 
-class Workbench(ipw.VBox):
+class Workbench(Column):
     """Upload or name a file, pick its target, read the report and save predictions.
 
     Attributes
@@ -47,7 +48,9 @@ class Workbench(ipw.VBox):
         self._leave = ipw.SelectMultiple(description="leave out", rows=4)
         self._leave.style.description_width, self._leave.layout.width = "95px", "390px"
         self._preview, self._result, self._status = ipw.HTML(), ipw.HTML(), ipw.HTML()
-        self._progress = ipw.Output()
+        # Under ipywidgets 7 the bar goes below the form by itself, and an Output would
+        # blank the form in Notebook 6, where widgetsnbextension 3.6.10 cannot make one.
+        self._progress = None if ipw.__version__.startswith("7.") else ipw.Output()
         self._fit = button("Fit", lambda: self._guard(self._run))
         self._fit.button_style, self._fit.disabled = "primary", True
         self._first = self._chooser("your table", self._load)
@@ -55,10 +58,9 @@ class Workbench(ipw.VBox):
         self._second.layout.display = "none"
         settings = [ipw.VBox([self._target, self._task]), self._leave, self._fit]
         wrapping = {"flex_flow": "row wrap", "align_items": "center"}
-        super().__init__(
-            [self._first, self._preview, ipw.Box(settings, layout=wrapping)]
-            + [self._second, self._status, self._progress, self._result]
-        )
+        parts = [self._first, self._preview, ipw.Box(settings, layout=wrapping)]
+        parts += [self._second, self._status, self._progress, self._result]
+        super().__init__([part for part in parts if part is not None])
         self.add_class("svm-workbench")
         if path is not None:
             self._guard(lambda: self._load(read_table(path)))
@@ -66,16 +68,14 @@ class Workbench(ipw.VBox):
     def _chooser(self, label: str, use: Callable[[pd.DataFrame], str]) -> ipw.HBox:
         name = ipw.Text(description=label, placeholder="a file's name, then Enter")
         name.style.description_width, name.layout.width = "95px", "390px"
-        upload = ipw.FileUpload(description="Upload", tooltip="For files under 10 MB")
+        upload = Upload(description="Upload", tooltip="For files under 10 MB")
 
         def named(*_: Any) -> None:
             self._guard(lambda: use(read_table(name.value.strip().strip('"'))))
 
         def uploaded(_change: Any) -> None:
             if upload.value:
-                file: Any = BytesIO(upload.value[0].content)
-                file.name = upload.value[0].name
-                self._guard(lambda: use(read_table(file)))
+                self._guard(lambda: use(read_table(upload.file())))
 
         name.on_msg(named)  # Enter; `on_submit` is deprecated
         upload.observe(uploaded, "value")
@@ -105,17 +105,19 @@ class Workbench(ipw.VBox):
         frame = self.frame.drop(
             columns=[name for name in self._leave.value if name != target]
         )
-        failure = None
-        with self._progress:  # it would swallow an exception, so carry that out
+        failure: Exception = ValueError(
+            "The fit was interrupted. Press Fit to start again."
+        )
+        # An Output would swallow an exception, so carry that out.
+        with self._progress or nullcontext(), suppress(KeyboardInterrupt):
             try:
                 self.report = fit_table(frame, target, task=self._task.value or None)
             except Exception as error:
                 failure = error
-        self._progress.clear_output()
+        if self._progress:
+            self._progress.clear_output()
         if self.report is None:
-            raise failure or ValueError(
-                "The fit was interrupted. Press Fit to start again."
-            )
+            raise failure
         self._result.value, self._second.layout.display = (
             self.report._repr_html_(),
             None,
