@@ -6,28 +6,41 @@ named by its digest, so that a browser may keep it for ever.
 
 import gzip
 import io
+import json
 import pickle
 import re
+import subprocess
 import tarfile
+import tempfile
 import zipfile
-from pathlib import Path
-from typing import Any
+from collections import ChainMap
+from pathlib import Path, PurePosixPath
+from typing import Any, TypeAlias
 
-from book import ROOT, SITE, fetching, write
+from book import ROOT, SITE, CannotBuild, fetching, write
 
-PYODIDE = ["pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip"]
+PYODIDE = ["pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "pyodide-lock.json"]
 NEVER_IMPORTED = re.compile(r"/(tests|include|f2py|_examples)/|\.(a|pyi|pxd)$")
 NEEDS_MORE_THAN_NUMPY = {"_fast", "classroom", "lab", "models", "tables", "widgets"}
+
+Files: TypeAlias = dict[str, bytes]
 
 
 def pack(folder: Path, prepared: dict[str, Any]) -> dict[str, Any]:
     """Write the parts, and return the list of them that python.js needs."""
     pyodide = fetching.node_modules() / "pyodide"
-    parts = {n: (pyodide / n).read_bytes() for n in [*PYODIDE, "pyodide-lock.json"]}
-    parts |= {
-        "libraries.tar": _tar(_libraries()),
-        "course.tar": _tar(_course(prepared)),
+    standard = _unzipped(pyodide / "python_stdlib.zip")
+    libraries = {
+        name: content
+        for wheel in fetching.wheels()
+        for name, content in _unzipped(wheel).items()
+        if not NEVER_IMPORTED.search(name)
     }
+    course = _course(prepared)
+    _add_bytecode(pyodide, standard, libraries, course)
+    parts = {name: (pyodide / name).read_bytes() for name in PYODIDE}
+    parts["python_stdlib.zip"] = _zip(standard)
+    parts |= {"libraries.tar": _tar(libraries), "course.tar": _tar(course)}
     listed = {}
     for name, content in parts.items():
         packed = gzip.compress(content, compresslevel=6, mtime=0)
@@ -41,17 +54,25 @@ def pack(folder: Path, prepared: dict[str, Any]) -> dict[str, Any]:
     return {"worker": worker, "parts": listed}
 
 
-def _libraries() -> dict[str, bytes]:
-    files = {}
-    for path in fetching.wheels():
-        with zipfile.ZipFile(path) as wheel:
-            for name in wheel.namelist():
-                if not name.endswith("/") and not NEVER_IMPORTED.search(name):
-                    files[name] = wheel.read(name)
-    return files
+def _add_bytecode(pyodide: Path, standard: Files, *packages: Files) -> None:
+    with tempfile.TemporaryDirectory() as scratch:
+        write(Path(scratch, "all.tar"), _tar(dict(ChainMap(*packages))))
+        command = ["node", str(SITE / "book/bytecode.mjs"), str(pyodide), scratch]
+        if subprocess.run(command).returncode:
+            raise CannotBuild("Pyodide failed, as above. It needs Node.js 20 or later.")
+        compiled = json.loads(Path(scratch, "bytecode.json").read_bytes())
+    for source, code in compiled["files"].items():
+        name = re.sub(r".*?(\.zip|site-packages)/", "", source)
+        if name in standard:
+            del standard[name]
+            standard[f"{name}c"] = bytes.fromhex(code)
+        for files in (files for files in packages if name in files):
+            path = PurePosixPath(name)
+            cached = f"{path.parent}/__pycache__/{path.stem}.{compiled['tag']}.pyc"
+            files[cached] = bytes.fromhex(code)
 
 
-def _course(prepared: dict[str, Any]) -> dict[str, bytes]:
+def _course(prepared: dict[str, Any]) -> Files:
     files = {
         path.relative_to(base).as_posix(): path.read_bytes()
         for base, package in ((ROOT, "svmlib"), (SITE, "worker"))
@@ -63,7 +84,7 @@ def _course(prepared: dict[str, Any]) -> dict[str, bytes]:
     return files
 
 
-def _tar(files: dict[str, bytes]) -> bytes:
+def _tar(files: Files) -> bytes:
     content = io.BytesIO()
     with tarfile.open(fileobj=content, mode="w") as archive:
         for name, data in files.items():
@@ -71,3 +92,17 @@ def _tar(files: dict[str, bytes]) -> bytes:
             entry.size = len(data)
             archive.addfile(entry, io.BytesIO(data))
     return content.getvalue()
+
+
+def _zip(files: Files) -> bytes:
+    """Not compressed, since gzip does better on the whole."""
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w") as archive:
+        for name, data in files.items():
+            archive.writestr(zipfile.ZipInfo(name), data)
+    return content.getvalue()
+
+
+def _unzipped(path: Path) -> Files:
+    with zipfile.ZipFile(path) as archive:
+        return {n: archive.read(n) for n in archive.namelist() if not n.endswith("/")}

@@ -1,12 +1,15 @@
-"""The Python that runs in the reader's browser. `worker.js` calls `reply`."""
+"""The Python that runs in the reader's browser. `worker.js` calls `start`."""
 
 import json
 import pickle
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from svmlib import scenes
 from svmlib.scenes.playground.play import Play
+from svmlib.solvers import SOLVERS
+from worker import warm
 from worker.answers import judge
 from worker.host import Host, to_json
 from worker.playground import Playground
@@ -18,6 +21,11 @@ _hosts: dict[int, Host] = {}
 def host_of(name: str, prepared: dict[str, Any]) -> Host:
     scene = scenes.build(name, prepared)
     return Playground(scene) if isinstance(scene, Play) else Host(scene)
+
+
+def start() -> Callable[[str], str]:
+    SOLVERS["auto"] = warm.solve
+    return reply
 
 
 def reply(text: str) -> str:

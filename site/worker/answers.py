@@ -15,6 +15,7 @@ from svmlib.exercises.verdict import MARKS, Verdict
 
 FILE = "your answer"
 MOST_PRINTED = 4000  # characters
+NOT_HERE = "This page has only NumPy and the standard library. No exercise needs more."
 NOT_A_NUMBER = (
     "That is not a number. Write one such as `0.25`, with a point, or a formula such "
     "as `1/4` or `np.exp(-2)`."
@@ -62,6 +63,8 @@ def _answer(exercise: Exercise, text: str) -> Any:
 def _explain(exercise: Exercise, error: BaseException) -> str:
     if isinstance(exercise, Number):
         return NOT_A_NUMBER
+    if isinstance(error, ModuleNotFoundError):
+        return f"{NOT_HERE}\n\n{verbatim(str(error))}"
     frames = traceback.extract_tb(error.__traceback__)
     theirs = [f"line {f.lineno}: {f.line}\n" for f in frames if f.filename == FILE]
     report = "".join(theirs[-1:] + traceback.format_exception_only(error))

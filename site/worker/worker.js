@@ -23,7 +23,7 @@ async function start(parts) {
   const extractDir = python.runPython("import site; site.getsitepackages()[0]");
   for (const name of ["libraries.tar", "course.tar"]) python.unpackArchive(files[name], "tar", { extractDir });
   for (const name in files) delete files[name];
-  return python.pyimport("worker").reply;
+  return python.pyimport("worker").start();
 }
 
 let started;
