@@ -5,7 +5,7 @@ list `slideshow.show` in its metadata says otherwise; docs/slides.md describes i
 """
 
 import re
-from dataclasses import dataclass, field
+from collections import defaultdict
 from html import escape
 from math import ceil
 from typing import NamedTuple
@@ -19,9 +19,10 @@ from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
 from book import CannotBuild, figures
+from book.paging import ROOM, Step, pages
 
 # Rough heights in a slide's pixels, as deck.css sets them. A test finds any overflow.
-ROOM, LINE, CODE_LINE, TABLE_ROW, PICTURE, GAP = 440, 29, 19, 36, 290, 14
+LINE, CODE_LINE, TABLE_ROW, PICTURE, GAP = 29, 19, 38, 300, 14
 LETTERS_A_LINE = 88
 BLOCKS = ("math_block", "table", "bullet_list", "ordered_list", "blockquote")
 
@@ -37,96 +38,94 @@ markdown = MarkdownIt().enable("table").use(dollarmath_plugin, renderer=_formula
 class Part(NamedTuple):
     html: str
     height: float
-    is_caption: bool = False
+    leads_in: bool = False
 
 
-@dataclass
-class Slide:
+class Slide(NamedTuple):
     title: str
-    steps: list[str] = field(default_factory=list)  # shown one at a time
-    height: float = 0
-    notes: str = ""
+    steps: list[str]  # shown one at a time
+    notes: str
+    is_sparse: bool
 
 
 def slides(notebook: NotebookNode, pictures: dict[str, str]) -> list[Slide]:
-    deck: list[Slide] = []
+    sections: list[tuple[str, list[Step]]] = []
+    notes: dict[str, str] = defaultdict(str)  # by the id of a cell that shows something
+    unplaced = ""  # prose that comes before its section's first step
     for cell in notebook.cells:
-        if cell.metadata.get("slideshow", {}).get("slide_type") in ("skip", "notes"):
+        if cell.metadata.slideshow.slide_type == "skip":
             continue
         is_prose = cell.cell_type == "markdown"
         nodes = SyntaxTreeNode(markdown.parse(cell.source * is_prose)).children
-        for heading in (node for node in nodes if node.type == "heading"):
-            title = markdown.renderInline(heading.children[0].content)
-            _begin(deck, re.sub("^Play: (.)", lambda found: found[1].upper(), title))
+        sections += [(_title(node), []) for node in nodes if node.type == "heading"]
+        steps = sections[-1][1]
         if figures.scene_in(cell):
-            _add_explorer(deck, pictures[cell.id])
-            continue
-        parts = _of_prose(cell, nodes) if is_prose else _of_code(cell, pictures)
-        landed = [_add(deck, step) for step in _steps(parts)]
-        prose = "".join(_html(node) for node in nodes if node.type != "heading")
-        for slide in {id(s): s for s in landed or deck[-1:]}.values():
-            slide.notes += _for_the_speaker(prose)
-    return deck
+            _add_explorer(steps, pictures[cell.id], cell.id)
+        else:
+            parts = _of_prose(cell, nodes) if is_prose else _of_code(cell, pictures)
+            _add(steps, parts, cell.id)
+        unplaced += "".join(_html(node) for node in nodes if node.type != "heading")
+        if steps:
+            notes[steps[-1].cell] += _for_the_speaker(unplaced)
+            unplaced = ""
+    return [
+        Slide(
+            title,
+            [step.html for step in page],
+            "".join(notes[cell] for cell in dict.fromkeys(s.cell for s in page)),
+            sum(step.height for step in page) < ROOM / 2,
+        )
+        for title, steps in sections
+        for page in pages(steps)
+    ]
 
 
-def _begin(deck: list[Slide], title: str) -> None:
-    """A section that showed nothing has no slide, and its notes pass to the next."""
-    notes = deck.pop().notes if deck and not deck[-1].steps else ""
-    deck.append(Slide(title, notes=notes))
+def _title(heading: SyntaxTreeNode) -> str:
+    title = markdown.renderInline(heading.children[0].content)
+    return re.sub("^Play: (.)", lambda found: found[1].upper(), title)
 
 
-def _add(deck: list[Slide], step: Part) -> Slide:
-    if deck[-1].steps and deck[-1].height + step.height > ROOM:
-        deck.append(Slide(deck[-1].title))
-    deck[-1].steps.append(step.html)
-    deck[-1].height += step.height
-    return deck[-1]
+def _add(steps: list[Step], parts: list[Part], cell: str) -> None:
+    """A caption comes with what it introduces, and the opening question likewise."""
+    for html, height, leads_in in parts:
+        last = steps[-1] if steps else None
+        opens = last and 'class="question"' in last.html and last.leads_in
+        goes_on = last and (last.cell == cell or last.html.endswith(":</p>\n"))
+        if last and last.leads_in and not leads_in and (opens or goes_on):
+            last.html, last.leads_in = last.html + html, False
+            last.height = ROOM if opens else last.height + height
+        else:
+            steps.append(Step(html, height, cell, leads_in))
 
 
-def _add_explorer(deck: list[Slide], html: str) -> None:
-    """It fills the slide, under its question, so that the room can vote on it."""
-    last = deck[-1]
-    if len(deck) > 1 and len(last.steps) > 1:
-        asks = 'class="predict"' in last.steps[-1]
-        deck.append(Slide(last.title, [last.steps.pop()] if asks else []))
-    deck[-1].steps = ["".join(deck[-1].steps) + html]
-    deck[-1].height = ROOM
-
-
-def _steps(parts: list[Part]) -> list[Part]:
-    """A caption comes with the formula or table that follows it."""
-    steps: list[Part] = []
-    for part in parts:
-        if steps and steps[-1].is_caption and not part.is_caption:
-            caption = steps.pop()
-            part = Part(caption.html + part.html, caption.height + part.height)
-        steps.append(part)
-    return steps
+def _add_explorer(steps: list[Step], html: str, cell: str) -> None:
+    """It fills a slide, under its question, so that the room can vote on it."""
+    cell = steps[-1].cell if steps else cell
+    while steps and steps[-1].cell == cell and steps[-1].leads_in:
+        html = steps.pop().html + html
+    steps.append(Step(html, ROOM, cell))
 
 
 def _of_prose(cell: NotebookNode, nodes: list[SyntaxTreeNode]) -> list[Part]:
-    if cell.source.startswith("<details>"):  # what the room should see for itself
-        return []
     texts = [_html(node) for node in nodes]
     if cell.source.startswith("# "):  # the chapter's title, and its question
-        return [Part(f'<div class="question">{texts[1]}</div>', 3 * LINE)]
+        return [Part(f'<div class="question">{texts[1]}</div>', 3 * LINE, True)]
     asked = next((k for k, t in enumerate(texts) if "<strong>Predict" in t), len(texts))
     blocks = [_block(node) for node in nodes[:asked] if node.type in BLOCKS]
+    is_folded = cell.source.startswith("<details>")  # the room sees that for itself
+    by_default = [] if is_folded else range(1, len(blocks) + 1)
     parts = []
-    for item in cell.metadata.slideshow.get("show", range(1, len(blocks) + 1)):
+    for item in cell.metadata.slideshow.get("show", by_default):
         if isinstance(item, str):
-            parts.append(Part(markdown.render(item), _lines(item) + GAP, True))
+            parts.append(_caption(item))
         elif 1 <= item <= len(blocks):
             parts.append(blocks[item - 1])
         else:
             raise CannotBuild(f"Cell {cell.id} has no block {item}. Mend its `show`.")
-    if question := "".join(
-        texts[asked : asked + 1]
-        + [t for t in texts[asked + 1 :] if t.startswith("<ol")]
-    ):
-        parts.append(
-            Part(f'<div class="predict">{question}</div>', 2 * LINE + GAP, True)
-        )
+    if asked < len(texts):
+        points = "".join(text for text in texts[asked:] if text.startswith("<ol"))
+        question = f'<div class="predict">{texts[asked]}{points}</div>'
+        parts.append(Part(question, _lines(question) + 2 * GAP, True))
     return parts
 
 
@@ -134,12 +133,14 @@ def _of_code(cell: NotebookNode, pictures: dict[str, str]) -> list[Part]:
     parts = []
     for item in cell.metadata.slideshow.get("show", ["picture"]):
         if item == "code":
-            html = highlight(cell.source, PythonLexer(), HtmlFormatter())
-            parts.append(Part(html, _code_lines(cell.source)))
+            code = re.sub(r"(?m)^(import|from) .*\n", "", cell.source).strip()
+            code = code.replace("\n\n\n", "\n\n")
+            html = highlight(code, PythonLexer(), HtmlFormatter())
+            parts.append(Part(html, _code_lines(code)))
         elif item == "output":
             parts += map(_output, cell.outputs)
         elif item != "picture":
-            raise CannotBuild(f'Cell {cell.id} can show "code", "output" or "picture".')
+            parts.append(_caption(item))
         elif cell.id in pictures:
             parts.append(Part(pictures[cell.id], PICTURE))
         elif stored := figures.stored_picture(cell):
@@ -147,6 +148,10 @@ def _of_code(cell: NotebookNode, pictures: dict[str, str]) -> list[Part]:
             alt = escape(stored.metadata["image/png"]["alt"])
             parts.append(Part(f'<img src="{source}" alt="{alt}">', PICTURE))
     return parts
+
+
+def _caption(text: str) -> Part:
+    return Part(markdown.render(text), _lines(text) + GAP, True)
 
 
 def _output(output: NotebookNode) -> Part:
@@ -161,6 +166,7 @@ def _block(node: SyntaxTreeNode) -> Part:
     if node.type == "math_block":
         is_tall = re.search(r"\\(sum|frac|underbrace|sqrt)", node.content)
         rows = 1 + len(re.findall(r"\\\\", node.content.split("pmatrix}, ")[-1]))
+        html = re.sub(r"[.,]\s*(\\\]\s*</div>)", r"\1", html)  # no sentence goes on
         return Part(html, rows * (62 if is_tall else 36) + GAP)
     if node.type == "table":
         return Part(html, TABLE_ROW * html.count("<tr") + GAP)

@@ -9,6 +9,15 @@ import { asMathML, typeset } from "./maths.js";
 // The speaker's window shows copies of the deck, which need no Python of their own.
 showFigures({ live: !location.search.includes("receiver") });
 
+// On a slide a long formula is not broken, but made a little smaller.
+MathJax.output.displayOverflow = "overflow";
+function fitFormulas({ currentSlide }) {
+  for (const formula of currentSlide.querySelectorAll("div.math")) {
+    const share = formula.clientWidth / formula.querySelector("mjx-math").offsetWidth;
+    if (share < 1) formula.style.fontSize = `${0.98 * share * parseFloat(getComputedStyle(formula).fontSize)}px`;
+  }
+}
+
 typeset.then(() => {
   asMathML(document.querySelector(".slides"), ".tex");
   Reveal.initialize({
@@ -25,6 +34,7 @@ typeset.then(() => {
     scrollActivationWidth: null,
     plugins: [Notes],
   });
+  for (const event of ["ready", "slidechanged"]) Reveal.on(event, fitFormulas);
 });
 
 // A control that was clicked keeps the arrow keys. A presenter's clicker must still turn the page.

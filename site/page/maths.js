@@ -5,9 +5,16 @@ import { SITE } from "./dom.js";
 let announce;
 export const typeset = new Promise((resolve) => (announce = resolve));
 
+// On a phone a long formula is broken, at its widest spaces. MathJax breaks nothing in a box, so CSS draws that.
+for (const formula of document.querySelectorAll("div.math")) {
+  const tex = formula.textContent.replace(/\\boxed\{\\;(.*)\\;\}/s, "$1");
+  formula.classList.toggle("boxed", tex !== formula.textContent);
+  formula.textContent = tex.replace(/\\q?quad\b/g, "$&\\goodbreak ");
+}
+
 window.MathJax = {
   loader: { paths: { fonts: new URL("_static/mathjax/fonts", SITE).href } },
-  output: { displayOverflow: "linebreak", linebreaks: { inline: true } },
+  output: { displayOverflow: "linebreak" },
   options: {
     // Only what the build marked: a reader's answer, or a class's name, stays text.
     ignoreHtmlClass: ".*",

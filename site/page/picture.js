@@ -13,6 +13,8 @@ export class Picture {
   constructor(host, state, send = () => {}) {
     Object.assign(this, { host, send });
     this.show(state);
+    const { panels, columns } = state.frame;
+    host.classList.toggle("in-a-row", panels.length > 1 && panels.length <= columns && columns <= 3);
     canvas.render({ model: this, el: host });
     new ResizeObserver(() => this.#fit()).observe(host);
     this.emit("change:frame");

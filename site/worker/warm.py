@@ -20,13 +20,13 @@ MOST_KEPT = 30
 _shares: dict[bytes, Array] = {}  # α/C, by the labels
 
 
-def solve(problem: DualProblem, tol: float, **options: Any) -> Solution:
+def solve(problem: DualProblem, tol: float, *more: Any, **named: Any) -> Solution:
     """A stand-in for `auto.solve`."""
     if not _has_one_answer(problem):
-        return auto.solve(problem, tol, **options)
+        return auto.solve(problem, tol, *more, **named)
     labels = problem.y.tobytes()
     last = _shares.pop(labels, 0) * problem.C
-    solution = _finish(problem, last, tol) or auto.solve(problem, tol, **options)
+    solution = _finish(problem, last, tol) or auto.solve(problem, tol, *more, **named)
     _shares[labels] = solution.alpha / problem.C
     if len(_shares) > MOST_KEPT:
         del _shares[next(iter(_shares))]
