@@ -4,7 +4,7 @@
     python start.py --teacher                 the same, with nbgrader's panels
     python start.py test [pytest's options]   run every test
     python start.py test --quick              leave out the slow ones
-    python start.py site                      build the static site
+    python start.py site [--open]             build the live book and the slides
     python start.py release|grade|mark ...    the teacher's `svmlib` commands
 
 Uses only the standard library, and no syntax newer than Python 3.6, so that an old

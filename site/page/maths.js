@@ -3,13 +3,29 @@
 import { SITE } from "./dom.js";
 
 let announce;
-export const typeset = new Promise((resolve) => (announce = resolve));
+export const typeset = new Promise((resolve) => (announce = resolve)).then(() => {
+  document.documentElement.dataset.typeset = "";
+});
 
-// On a phone a long formula is broken, at its widest spaces. MathJax breaks nothing in a box, so CSS draws that.
+// MathJax breaks no line inside a box, so CSS draws that.
+const sources = new Map();
 for (const formula of document.querySelectorAll("div.math")) {
-  const tex = formula.textContent.replace(/\\boxed\{\\;(.*)\\;\}/s, "$1");
-  formula.classList.toggle("boxed", tex !== formula.textContent);
-  formula.textContent = tex.replace(/\\q?quad\b/g, "$&\\goodbreak ");
+  sources.set(formula, formula.textContent.replace(/\\boxed\{\\;(.*)\\;\}/s, "$1"));
+  formula.classList.toggle("boxed", sources.get(formula) !== formula.textContent);
+  formula.textContent = sources.get(formula);
+}
+
+// MathJax would break a formula that is too wide in mid-clause. Give each clause a line, and let aligned rows scroll.
+async function breakAtClauses() {
+  const broken = [...sources.keys()].filter((formula) => formula.querySelector("mjx-linestack"));
+  MathJax.typesetClear(broken);
+  for (const formula of broken) {
+    const tex = sources.get(formula);
+    formula.textContent = tex.replace(/\\begin\{aligned\}.*\\end\{aligned\}|(\\qquad)/gs, (kept, gap) => (gap ? "\\\\" : kept));
+    if (tex.includes("{aligned}")) formula.style.width = "60em";
+  }
+  await MathJax.typesetPromise(broken);
+  for (const formula of broken) formula.style.width = "";
 }
 
 window.MathJax = {
@@ -25,7 +41,7 @@ window.MathJax = {
   },
   startup: {
     elements: [".math"],
-    pageReady: () => MathJax.startup.defaultPageReady().then(announce),
+    pageReady: () => MathJax.startup.defaultPageReady().then(breakAtClauses).then(announce),
   },
 };
 
