@@ -38,6 +38,19 @@ def pytest_collection_modifyitems(config, items):
         config.hook.pytest_deselected(items=slow)
 
 
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_make_scheduler(config, log):
+    """One process takes all of the site's tests, so that the site is built once."""
+    from xdist.scheduler import LoadScopeScheduling
+
+    class SiteTogether(LoadScopeScheduling):
+        def _split_scope(self, nodeid):
+            is_site = nodeid.startswith("tests/site/")
+            return "site" if is_site else super()._split_scope(nodeid)
+
+    return SiteTogether(config, log)
+
+
 def pytest_sessionstart(session):
     """Test what users run once set-up is done: the compiled loops, where they exist."""
     from svmlib import _speed

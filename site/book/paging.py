@@ -17,7 +17,7 @@ class Step:
 
 
 def pages(steps: list[Step]) -> list[list[Step]]:
-    """The fewest slides, none much emptier than another, and cells whole if possible."""
+    """The fewest slides, evenly filled, with cells kept whole where they can be."""
 
     @cache
     def best(first: int) -> tuple[float, list[list[Step]]]:

@@ -51,7 +51,8 @@ def _answer(exercise: Exercise, text: str) -> Any:
         return text
     if not isinstance(exercise, Code):
         # The page's own minus is −, and ^ would be Python's exclusive or.
-        return eval(text.strip().replace("−", "-").replace("^", "**"), names)
+        value = eval(text.strip().replace("−", "-").replace("^", "**"), names)
+        return float(value)  # 0,5 is a pair
     linecache.cache[FILE] = (len(text), None, text.splitlines(keepends=True), FILE)
     exec(compile(text, FILE, "exec"), names)
     name = exercise.solution.__name__

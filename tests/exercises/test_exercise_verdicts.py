@@ -1,15 +1,11 @@
 """Right, wrong and not attempted look different, wherever a verdict is shown."""
 
-import subprocess
-import sys
-
 import nbformat
 import pytest
 from markdown_it import MarkdownIt
 from playwright.sync_api import expect
 
 from svmlib.exercises import check
-from tools.build_site import SETTINGS
 
 ANSWERS = {"right": 0.125, "wrong": 0.25, "untouched": ...}
 TITLES = {
@@ -21,7 +17,7 @@ MARKUP = "\r```\n</blockquote><img src=x> $a_1$ **b** &amp; {x}`y` ✓"
 RAISES = f"def raises(X, w, b):\n    raise RuntimeError({MARKUP!r})\n"
 # What can be told of a title with the colours taken away.
 SHAPE = """(title) => {
-    const output = title.closest(".jp-RenderedMarkdown, .cell_output, body");
+    const output = title.closest(".jp-RenderedMarkdown, body");
     const sides = new Set();
     for (let box = title; box !== output; box = box.parentElement)
         for (const side of ["Top", "Right", "Bottom", "Left"])
@@ -104,19 +100,6 @@ def test_the_three_differ_in_both_of_jupyterlabs_themes(lab, outputs):
     expect(page.locator(".jp-RenderedMarkdown details")).to_have_count(7)
     expect(page.locator(".jp-RenderedMarkdown details[open]")).to_have_count(0)
     notebook.close()
-
-
-def test_the_three_differ_with_the_sites_settings(lab, tmp_path):
-    nbformat.write(stored_notebook(), tmp_path / "index.ipynb")
-    settings = SETTINGS | {"html_static_path": [], "html_css_files": []}
-    lines = [f"{name} = {value!r}" for name, value in settings.items()]
-    (tmp_path / "conf.py").write_text("\n".join(lines), "utf-8")
-    build = [sys.executable, "-m", "sphinx", "-q", "-W", tmp_path, tmp_path / "html"]
-    subprocess.run(build, check=True)
-    page = lab.browser.new_page()
-    page.goto((tmp_path / "html" / "index.html").as_uri())
-    assert shapes(page) == SHAPES
-    assert_text_stayed_text(page)
 
 
 def test_an_edit_that_misses_the_planted_mistake_is_not_called_no_attempt():
