@@ -1,11 +1,11 @@
-"""The one problem behind every kernel machine (chapters 2 and 4).
+"""The one problem behind every kernel machine (chapters 2 and 4)::
 
     minimise    ½ αᵀQα + pᵀα,       Qᵢⱼ = yᵢ yⱼ Kᵢⱼ
     subject to  yᵀα = Δ,   0 ≤ αᵢ ≤ Cᵢ
 
 With p = −1 and Δ = 0 this is the classifier's dual, "maximise Σα − ½αᵀQα", with the
-sign turned. The notes to the right of the lines are for that case. Read `certificate`
-next.
+sign turned. In the source, the notes to the right of the lines are for that case. Read
+`certificate` next.
 """
 
 from dataclasses import dataclass

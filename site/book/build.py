@@ -73,7 +73,7 @@ def _write_course(
     for name, notebook in notebooks.items():
         if is_chapter := name[0].isdigit():
             slides = decks.slides(notebook, pictures)
-            lectures[name] = slides[0].title
+            lectures[name] = slides
             deck = fill("deck.html", name=name, slides=slides, static=versions)
             write(site / "slides" / f"{name}.html", deck)
         offers = fill("offers.html", name=name, has_slides=is_chapter, wheel=WHEEL)

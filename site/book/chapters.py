@@ -12,6 +12,8 @@ from svmlib.exercises import check
 from svmlib.exercises.kinds import Choice, Code
 
 CHECK = re.compile(r'\s*^check\("(\d+\.\d+)", .*\)\Z', re.MULTILINE)
+PREDICT = "**Predict first.**"
+FOLD = "<details><summary><b>The experiment</b></summary>"
 
 
 def page(notebook: NotebookNode, pictures: dict[str, str], offers: str) -> NotebookNode:
@@ -26,8 +28,12 @@ def page(notebook: NotebookNode, pictures: dict[str, str], offers: str) -> Noteb
         elif found := CHECK.search(cell.source):
             start = cell.source[: found.start()]
             cells[-1].source = _exercise(found[1], cells[-1].source, start)
+        elif cells[-1].cell_type == "markdown" and PREDICT in cells[-1].source:
+            cells.append(new_markdown_cell(FOLD))  # or it would give the answer away
+            cells += _shown(cell, pictures.get(cell.id))
+            cells.append(new_markdown_cell("</details>"))
         else:
-            cells += _with_picture(cell, pictures.get(cell.id))
+            cells += _shown(cell, pictures.get(cell.id))
     title, _, opening = cells[0].source.partition("\n")
     cells[0].source = f"{title}\n\n{_raw(offers)}\n{opening}"
     # Sphinx adds its own links to the chapters before and after.
@@ -40,7 +46,11 @@ def _raw(html: str) -> str:
     return f"```{{raw}} html\n{html}\n```"
 
 
-def _with_picture(cell: NotebookNode, html: str | None) -> list[NotebookNode]:
+def _shown(cell: NotebookNode, html: str | None) -> list[NotebookNode]:
+    """A code cell, with `html` in place of its stored picture."""
+    printed = "".join(output.get("text", "") for output in cell.outputs)
+    if max(map(len, printed.splitlines()), default=0) > 88:  # sentences, not a table
+        cell.metadata.tags = ["wrapped"]
     stored = figures.stored_picture(cell)
     if html:
         cell.outputs.remove(stored)

@@ -24,6 +24,7 @@ from book.paging import ROOM, Step, pages
 # Rough heights in a slide's pixels, as deck.css sets them. A test finds any overflow.
 LINE, CODE_LINE, TABLE_ROW, PICTURE, GAP = 29, 19, 38, 300, 14
 LETTERS_A_LINE = 88
+AGAIN = "explorer"  # in `show`, it brings back the latest one
 BLOCKS = ("math_block", "table", "bullet_list", "ordered_list", "blockquote")
 
 
@@ -47,23 +48,33 @@ class Slide(NamedTuple):
     notes: str
     is_sparse: bool
 
+    @property
+    def scene(self) -> str:
+        return "".join(re.findall(r'data-scene="(\w+)"', "".join(self.steps)))
+
 
 def slides(notebook: NotebookNode, pictures: dict[str, str]) -> list[Slide]:
     sections: list[tuple[str, list[Step]]] = []
     notes: dict[str, str] = defaultdict(str)  # by the id of a cell that shows something
     unplaced = ""  # prose that comes before its section's first step
+    part = explorer = ""  # the latest heading of level 2, and the latest explorer
     for cell in notebook.cells:
         if cell.metadata.slideshow.slide_type == "skip":
             continue
         is_prose = cell.cell_type == "markdown"
         nodes = SyntaxTreeNode(markdown.parse(cell.source * is_prose)).children
-        sections += [(_title(node), []) for node in nodes if node.type == "heading"]
+        for heading in (node for node in nodes if node.type == "heading"):
+            part = _title(heading) if heading.tag == "h2" else part
+            mark = f"<small>{part}</small>" * (part == "Going further")
+            sections.append((_title(heading) + mark, []))
         steps = sections[-1][1]
         if figures.scene_in(cell):
-            _add_explorer(steps, pictures[cell.id], cell.id)
+            explorer = pictures[cell.id]
         else:
             parts = _of_prose(cell, nodes) if is_prose else _of_code(cell, pictures)
             _add(steps, parts, cell.id)
+        if figures.scene_in(cell) or AGAIN in cell.metadata.slideshow.get("show", ()):
+            _add_explorer(steps, explorer, cell.id)
         unplaced += "".join(_html(node) for node in nodes if node.type != "heading")
         if steps:
             notes[steps[-1].cell] += _for_the_speaker(unplaced)
@@ -72,12 +83,16 @@ def slides(notebook: NotebookNode, pictures: dict[str, str]) -> list[Slide]:
         Slide(
             title,
             [step.html for step in page],
-            "".join(notes[cell] for cell in dict.fromkeys(s.cell for s in page)),
+            _notes_of(page, notes) or _notes_of(steps, notes),
             sum(step.height for step in page) < ROOM / 2,
         )
         for title, steps in sections
         for page in pages(steps)
     ]
+
+
+def _notes_of(steps: list[Step], notes: dict[str, str]) -> str:
+    return "".join(notes[cell] for cell in dict.fromkeys(step.cell for step in steps))
 
 
 def _title(heading: SyntaxTreeNode) -> str:
@@ -117,7 +132,7 @@ def _of_prose(cell: NotebookNode, nodes: list[SyntaxTreeNode]) -> list[Part]:
     parts = []
     for item in cell.metadata.slideshow.get("show", by_default):
         if isinstance(item, str):
-            parts.append(_caption(item))
+            parts += [_caption(item)] * (item != AGAIN)
         elif 1 <= item <= len(blocks):
             parts.append(blocks[item - 1])
         else:
@@ -192,4 +207,4 @@ def _html(node: SyntaxTreeNode) -> str:
 def _for_the_speaker(html: str) -> str:
     """Nothing is folded, and the formulas are left for deck.js."""
     html = html.replace("<details>", "<details open>")
-    return re.sub(r'class="math \w+"', 'class="tex"', html)
+    return re.sub(r'class="math \w+"', 'class="tex" style="overflow-x: auto"', html)

@@ -4,7 +4,7 @@ import inspect
 from importlib import import_module
 
 PUBLIC = {
-    "svmlib": "Models",
+    "svmlib": "The models' classes",
     "svmlib.selection": "Grid search",
     "svmlib.tables": "Tables",
     "svmlib.datasets": "Data and file readers",

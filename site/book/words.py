@@ -31,6 +31,7 @@ def reword(notebooks: list[NotebookNode]) -> None:
     for cell in cells.values():
         if cell.cell_type == "markdown":
             cell.source = re.sub(r"(?m)^#+ .*", _plain_heading, cell.source)
+            cell.source = re.sub(r"(\d)\s%", "\\1\N{NO-BREAK SPACE}%", cell.source)
 
 
 def _belongs(cell: NotebookNode) -> bool:

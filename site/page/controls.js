@@ -61,7 +61,7 @@ function stepper(control, move, isBusy) {
     if (clock) return pause();
     if (scrubber.now().value === scrubber.now().high) scrubber.set(0);
     // It waits for each picture, so that no step is skipped.
-    clock = setInterval(() => (play.offsetParent ? isBusy() || step(1) : pause()), control.milliseconds);
+    clock = setInterval(() => (play.closest("[hidden]") ? pause() : isBusy() || step(1)), control.milliseconds);
     play.textContent = "Pause";
   });
   const [back, on] = control.names.length ? ["−", "+"] : ["−1", "+1"];

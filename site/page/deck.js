@@ -37,12 +37,8 @@ typeset.then(() => {
   for (const event of ["ready", "slidechanged"]) Reveal.on(event, fitFormulas);
 });
 
-// A control that was clicked keeps the arrow keys. A presenter's clicker must still turn the page.
-addEventListener("keydown", (event) => {
-  const turn = { PageDown: Reveal.next, PageUp: Reveal.prev }[event.key];
-  if (!turn || !event.target.closest?.(".explorer")) return;
-  event.preventDefault();
-  event.stopPropagation();
-  event.target.blur();
-  turn();
+// A control that was clicked keeps the arrow keys. The deck takes back its other keys.
+addEventListener("keydown", ({ key, target }) => {
+  const ours = target.type === "text" ? /^(Page\w+|Escape)$/ : /^(Page\w+|Escape|[ fs])$/;
+  if (ours.test(key) && target.closest?.(".explorer")) target.blur();
 }, true);

@@ -7,6 +7,7 @@ import { Python } from "./python.js";
 const STOPPED = new Error("Stopped. If it was not going to end, look for a loop whose condition never changes.");
 const NOT_KEPT = "This browser does not let the page keep your answer, so it will be gone when you leave.";
 let python;
+let overdue; // a check that has run for long, and ends once it is stopped
 
 // Each kind of answer: how to read it, how to put one back, and what to ask for if there is none.
 function answerIn(form, makeEditor, changed) {
@@ -33,9 +34,10 @@ export function wake(form, { makeEditor, renderMarkdown }) {
   const note = make("span", { role: "status" });
   const actions = form.querySelector(".actions");
   let isRestoring = false;
-  actions.append(check, stop);
+  let checking;
+  actions.append(check);
   const answer = answerIn(form, makeEditor, () => isRestoring || record());
-  actions.append(note);
+  actions.append(stop, note); // last, so that nothing slides under a second click
 
   function show(verdict) {
     form.dataset.status = verdict?.status ?? "";
@@ -46,7 +48,8 @@ export function wake(form, { makeEditor, renderMarkdown }) {
     // The last verdict stays in view, faded, while the reader mends what it says.
     if (verdict) show(verdict);
     else form.dataset.status = "";
-    note.textContent = keep(number, { answer: answer.read(), verdict }) ? "" : NOT_KEPT;
+    if (!keep(number, { answer: answer.read(), verdict })) note.textContent = NOT_KEPT;
+    else if (form.ariaBusy !== "true") note.textContent = "";
   }
 
   function restore() {
@@ -68,7 +71,9 @@ export function wake(form, { makeEditor, renderMarkdown }) {
       throw new Error(`Python could not load, so this cannot be checked. ${error.message}`);
     }
     note.textContent = "Checking…";
-    const slow = setTimeout(() => (stop.hidden = false), 500);
+    const slow = setTimeout(() => {
+      [stop.hidden, note.textContent, overdue] = [false, "Still running…", checking];
+    }, 1000);
     try {
       return await mine.ask({ exercise: number, answer: text });
     } catch (error) {
@@ -77,23 +82,31 @@ export function wake(form, { makeEditor, renderMarkdown }) {
       throw error === STOPPED ? error : new Error(`Python gave up on this answer: ${error.message}`);
     } finally {
       clearTimeout(slow);
-      stop.hidden = true;
+      [stop.hidden, overdue] = [true, null];
     }
   }
 
-  form.onsubmit = async (event) => {
-    event.preventDefault();
-    const text = answer.read();
-    if (form.ariaBusy === "true") return;
-    if (!text.trim()) return (note.textContent = answer.lacking);
+  async function submit(text) {
     form.ariaBusy = true;
     try {
       const verdict = await judge(text);
+      note.textContent = "";
       record(text === answer.read() ? verdict : undefined);
     } catch (error) {
       note.textContent = error.message;
     }
     form.ariaBusy = false;
+  }
+
+  form.onsubmit = async (event) => {
+    event.preventDefault();
+    if (overdue) {
+      python.stop(STOPPED); // or this check would wait behind an endless loop
+      await overdue;
+    }
+    if (form.ariaBusy === "true") return;
+    if (answer.read().trim()) checking = submit(answer.read());
+    else note.textContent = answer.lacking;
   };
   form.addEventListener("focusin", () => (python ??= new Python()));
   addEventListener("storage", ({ key }) => key?.endsWith(` ${number}`) && restore());

@@ -15,6 +15,15 @@ for (const formula of document.querySelectorAll("div.math")) {
   formula.textContent = sources.get(formula);
 }
 
+// In a sentence, a short formula stays on one line, and no formula is parted from its full stop.
+for (const formula of document.querySelectorAll("span.math")) {
+  formula.classList.toggle("short", formula.textContent.length < 70 || Boolean(formula.closest(".slides")));
+  const marks = formula.nextSibling?.data?.match(/^[.,;:?)]+/)?.[0];
+  if (!marks) continue;
+  formula.nextSibling.deleteData(0, marks.length);
+  formula.append(marks);
+}
+
 // MathJax would break a formula that is too wide in mid-clause. Give each clause a line, and let aligned rows scroll.
 async function breakAtClauses() {
   const broken = [...sources.keys()].filter((formula) => formula.querySelector("mjx-linestack"));

@@ -17,6 +17,9 @@ export class Picture {
     host.classList.toggle("in-a-row", panels.length > 1 && panels.length <= columns && columns <= 3);
     canvas.render({ model: this, el: host });
     new ResizeObserver(() => this.#fit()).observe(host);
+    // The legend and the readout may grow. The picture gives way, and does not jitter back.
+    const giveWay = () => this.#height && host.scrollHeight > host.clientHeight && this.#fit();
+    new ResizeObserver(() => requestAnimationFrame(giveWay)).observe(host.firstChild);
     this.emit("change:frame");
   }
 
@@ -24,7 +27,6 @@ export class Picture {
     const changed = Object.keys(this.#state).filter((name) => name in state && state[name] !== this.#state[name]);
     for (const name of changed) this.#state[name] = state[name];
     for (const name of changed) this.emit(`change:${name}`);
-    if (this.#height && this.host.scrollHeight > this.host.clientHeight) this.#fit();
   }
 
   #fit() {

@@ -31,10 +31,12 @@ export function addTools(explorer, embedding) {
   const key = (key) => () => explorer.do({ type: "key", key, shift: false });
   const describe = () => explorer.do({ type: "describe" });
   const chooser = make("input", { type: "file", accept: ".csv,.txt", hidden: true, onchange: () => load(chooser.files[0]) });
+  let justOpened;
   const toggle = (text, panel) => {
     const made = button(text, () => {
       panel.hidden = !panel.hidden;
       made.ariaExpanded = !panel.hidden;
+      justOpened = panel;
       describe();
     });
     return Object.assign(made, { ariaExpanded: false });
@@ -94,7 +96,10 @@ export function addTools(explorer, embedding) {
     }
     if (reply.file) offer(new Blob([reply.file], { type: "text/csv" }), "points.csv");
     if ("link" in reply) showLink(reply.link);
-    if ("code" in reply) code.textContent = reply.code;
+    if (!("code" in reply)) return;
+    code.textContent = reply.code;
+    justOpened?.scrollIntoView({ block: "nearest" });
+    justOpened = null;
   });
   addEventListener("hashchange", openLink);
   openLink();

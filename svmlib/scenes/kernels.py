@@ -109,7 +109,8 @@ def taylor_terms() -> Scene:
         named = {"exp(−γ(x − z)²)": exact, "Σₖ φₖ(x) φₖ(z)": rebuilt}
         title = "Their inner product"
         (right,) = curves(x, named, "x", "K(x, z)", "", (-0.3, 1.1), title).panels
-        readout = {"largest error": number(np.abs(exact - rebuilt).max(), 2)}
+        error = np.abs(exact - rebuilt).max().round(14)  # the rest is rounding
+        readout = {"largest error": number(error, 2)}
         alt = "The first features of the RBF kernel, and the bump that they add up to."
         return Figure([left, right], alt, readout, height=290)
 

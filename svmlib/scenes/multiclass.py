@@ -28,6 +28,9 @@ from svmlib.scenes.controls import LogSlider, Menu, plain
 from svmlib.scenes.scene import Scene, prepared_by
 
 DECISION, UNCLEAR = -2, -1
+FLAT = 1e-6
+# When w = 0 many α are optimal, and rounding decides which of them is ringed.
+ARBITRARY = {"support vectors": "not unique"}
 VIEWS = {"the decision": DECISION, "where it is unclear": UNCLEAR} | {
     f"machine {k + 1}": k for k in range(3)
 }
@@ -92,6 +95,8 @@ def _committee(
         "training error": percent(np.mean(model.predict(data.X) != data.y)),
         "unclear share of the picture": share,
     }
+    if np.ptp(scores, axis=0).min() < FLAT:
+        readout |= ARBITRARY
     alt = "The plane divided among three classes."
     return Figure([panel], alt, readout, height=360)
 
@@ -115,10 +120,12 @@ def _one_machine(
         unused = model.strategy == "ovo" and label not in looks
         panel.marks.append(replace(dots, size=3) if unused else dots)
     panel.marks.append(rings(task.X[machine.support], 12))
-    flat = f"This machine has given up: it scores every point {number(f[0])}."
-    note = flat if np.ptp(f) < 1e-6 else ""
+    readout, note = vitals(machine, task), ""
+    if np.ptp(f) < FLAT:
+        readout |= ARBITRARY
+        note = f"This machine has given up: it scores every point {number(f[0])}."
     alt = f"One machine of the committee: {panel.title}."
-    return Figure([panel], alt, vitals(machine, task), note, height=360)
+    return Figure([panel], alt, readout, note, height=360)
 
 
 def _part(data: Dataset, task: multiclass.Task) -> Dataset:

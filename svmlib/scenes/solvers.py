@@ -127,7 +127,7 @@ def step_through_smo(data: Dataset) -> Scene:
         readout = {
             "primal": f"{primal:.4f}",
             "dual": f"{dual:.4f}",
-            "duality gap": number(primal - dual, 2),
+            "duality gap": number(abs(round(primal - dual, 12)), 2),  # less rounding
         }
         done = "No pair with room to move disagrees by more than 0.001: done."
         note = done if step == len(steps) else ""

@@ -182,10 +182,10 @@ def test_many_classes(explorer):
     elif view == -2 and data is not IRIS:
         assert_rings(panel, X, support)
     expected["support vectors"] = len(support), len(rows)
-    slack = {UNCLEAR: 0.5}
-    if view < 0 and np.ptp(committee.scores(X), axis=0).min() < 0.01:
-        slack["support vectors"] = 3  # a machine with w = 0 has many optimal α
-    assert_readout(explorer.figure, expected, slack)
+    spreads = np.ptp(committee.scores(X), axis=0)
+    if (spreads.min() if view < 0 else spreads[view]) < 0.01:
+        expected["support vectors"] = "not unique"  # w = 0 has many optimal α
+    assert_readout(explorer.figure, expected, {UNCLEAR: 0.5})
 
 
 @follows("06-017")
@@ -203,7 +203,7 @@ def test_where_each_committee_is_undecided(reader):
     reader.quotes("training error of 33.3 %", "training error")
     assert "scores every point −1" in reader.figure.note
     ringed = points_of(reader.figure.panels[0], "support vector")
-    assert reader.number("support vectors") == len(ringed)
+    assert reader.figure.readout["support vectors"] == "not unique"
     assert all((ringed == x).all(axis=1).any() for x in IRIS.X[IRIS.y == 1])
     reader.set(kernel="rbf").quotes("falls to 4 %", "training error")
     assert not reader.figure.note

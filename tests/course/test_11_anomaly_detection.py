@@ -120,7 +120,7 @@ def test_odd_threes_and_impostors(still):
         model.predict(images[impostors]) > 0
     ).all()
 
-    titles = ["an odd 3"] * 4 + [f"really a {k}" for k in digit[impostors]]
+    titles = ["an odd 3"] * 4 + [f"a real {k}" for k in digit[impostors]]
     assert [panel.title for panel in still.shown.panels] == titles
     for panel, image in zip(still.shown.panels, [*odd, *images[impostors]]):
         ink = panel.marks[0].pixels[..., 3] / 255

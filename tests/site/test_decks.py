@@ -34,15 +34,17 @@ FAULTS = r"""async (number) => {
     }
     for (const formula of slide.querySelectorAll(".math")) {
         if (!formula.querySelector("mjx-math")) faults.push("a raw formula");
-        if (parseFloat(getComputedStyle(formula).fontSize) < 15) faults.push("tiny");
+        const size = parseFloat(getComputedStyle(formula).fontSize);
+        if (size < 15) faults.push("tiny");
     }
     for (const canvas of slide.querySelectorAll(".svm-picture")) {
-        if (!canvas.boxes.length || canvas.offsetHeight < 115) faults.push("blank");
+        if (!canvas.boxes.length || canvas.height < 150) faults.push("blank");
     }
     if (slide.querySelector("mjx-merror,merror,[mathcolor=red]")) faults.push("bad TeX");
     const words = slide.cloneNode(true);
-    words.querySelectorAll("script, noscript, pre, code").forEach((e) => e.remove());
+    words.querySelectorAll("script,noscript,pre,code").forEach((e) => e.remove());
     if (/\$|\\[a-zA-Z(\[]/.test(words.textContent)) faults.push("raw LaTeX");
+    if (!slide.querySelector(".notes").textContent) faults.push("no notes");
     if (!slide.querySelector(".step")) faults.push("empty");
     return faults.map((fault) => `slide ${number + 1}: ${fault}`);
 }"""
@@ -63,7 +65,7 @@ def test_no_slide_overflows_and_no_formula_is_raw(visit, site, path):
     assert count >= 6
     assert [fault for k in range(count) for fault in page.evaluate(FAULTS, k)] == []
     shown = "(all) => all.map((figure) => figure.dataset.scene)"
-    assert page.locator(".explorer").evaluate_all(shown) == scenes_of(path)
+    assert {*page.locator(".explorer").evaluate_all(shown)} == {*scenes_of(path)}
     notes = " ".join(page.locator(".notes").all_text_contents())
     assert "What you saw" in notes and "Further reading" in notes
     assert "Worked solution" not in page.content()
@@ -96,6 +98,8 @@ def test_a_lecturer_clicks_a_cell_goes_on_and_reads_the_notes(visit, plain_solve
     page.keyboard.press("PageDown")
     expect(page.locator(".present h2")).to_have_text(re.compile("Six ways"))
     expect(notes.locator("math").first).to_be_visible()
+    page.keyboard.press("Escape")
+    expect(page.locator(".overview .future h2").first).to_be_in_viewport()
 
 
 def notebook_of(*cells):

@@ -95,6 +95,10 @@ def test_an_endless_loop_is_stopped_and_spares_the_explorer(visit, plain_solver)
     pair.agree()
     code.press("Stop")
     expect(code.form).to_contain_text("Stopped.")
+    code.press("Check")  # and another check does not wait behind it
+    expect(code.form).to_contain_text("Still running")
+    Form(page, "0.2").answer("b", "right")
+    expect(code.box).to_contain_text("while True")
     raises = f"def score(X, w, b):\n    raise RuntimeError({MARKUP!r})"
     code.answer(raises, "wrong", f"RuntimeError: {MARKUP}")
     expect(code.verdict.locator("img, a, mjx-container")).to_have_count(0)

@@ -45,11 +45,9 @@ def test_each_control_gives_native_pythons_readout(visit, path):
 
 def test_the_newest_value_wins_and_the_page_does_not_wait(visit):
     pair = Pair(visit("index.html"), "first_svm")
-    at_once = (
-        pair.control("gamma")
-        .get_by_role("slider")
-        .evaluate(
-            """(slider) => {
+    slider = pair.control("gamma").get_by_role("slider")
+    slider.evaluate(
+        """(slider) => {
             const [post, sent] = [Worker.prototype.postMessage, []];
             Worker.prototype.postMessage = function (text) {
                 sent.push(JSON.parse(text).actions.map((action) => action.value));
@@ -60,11 +58,8 @@ def test_the_newest_value_wins_and_the_page_does_not_wait(visit):
                 slider.dispatchEvent(new Event("input"));
             }
             window.sent = sent;
-            return sent.length;
         }"""
-        )
     )
-    assert at_once == 1
     pair.scene.move("gamma", 100.0)
     pair.agree()
     assert pair.figure.page.evaluate("sent") == [[0.01], [100]]

@@ -39,7 +39,11 @@ def test_every_link_is_relative_and_leads_somewhere(soups):
             assert not link.path.startswith("/"), (path.name, link.path)
             target = (path.parent / unquote(link.path)).resolve() if link.path else path
             assert target.exists(), (path.name, link.path)
-            assert not link.fragment or unquote(link.fragment) in anchors[target], link
+            if link.fragment.startswith("/"):
+                slide = soups[target].select("section")[int(link.fragment[1:])]
+                assert slide.figure["data-scene"] == tag.text
+            elif link.fragment:
+                assert unquote(link.fragment) in anchors[target], link
         assert all(len(image["alt"]) > 20 for image in soup.select("article img")), path
 
 
@@ -65,7 +69,9 @@ def test_each_chapter_has_all_its_pictures_and_offers_its_notebook(built, soups)
         ]
         shown = [
             tag.get("alt") or tag.text.partition("JavaScript: ")[2]
-            for tag in soup.select("figure noscript, .cell_output > img")
+            for tag in soup.select(
+                "figure noscript, .cell_output img:not(div.text_html *)"
+            )
         ]
         assert shown == alts
         offered = nbformat.read(

@@ -39,6 +39,7 @@ def test_mouse_and_keys_make_a_set_up_that_a_link_carries(visit, site):
     page = visit(PAGE, 1366, 768)
     pair = Pair(page, "playground")
     assert pair.figure.evaluate("(f) => f.getBoundingClientRect().bottom < innerHeight")
+    assert page.evaluate("document.documentElement.scrollWidth") <= 1366
     pair.move("preset", "empty")
     pair.move("kernel", "linear")
     pair.agree()
@@ -61,6 +62,7 @@ def test_mouse_and_keys_make_a_set_up_that_a_link_carries(visit, site):
     press(pair, "Share")
     link = page.get_by_label("Link", exact=True)
     expect(link).to_have_value(re.compile("#points="))
+    expect(link).to_be_in_viewport()
     assert link.input_value() == page.url
     student = Pair(visit(link.input_value().removeprefix(site)), "playground")
     student.scene = pair.scene
@@ -141,6 +143,13 @@ def test_a_bad_link_gets_a_plain_message_and_changes_nothing(host, text, said):
     before = host.scene.to_bytes()
     assert host.respond([{"type": "link", "text": text}])["told"] == said
     assert host.scene.to_bytes() == before
+
+
+def test_a_click_whose_events_arrive_together_adds_its_point(host):
+    host.respond([])
+    at = {"x": 2, "y": 1.5, "reach": 0.05, "erase": False}
+    reply = host.respond([at | {"type": kind} for kind in ("down", "up", "move")])
+    assert reply["message"] == "" and reply["tip"]["text"].startswith("row 60")
 
 
 def test_a_link_holds_as_many_points_as_can_be_clicked_in(host):

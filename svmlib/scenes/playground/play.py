@@ -60,7 +60,9 @@ class Play(Scene):
             self.brush.value = int(key)
         state, selected = board.state, board.selected
         board.handle(event, self.brush.value)
-        if board.state is state and board.selected == selected and not key:
+        # A host may hand over several events before it draws, and so before the refit.
+        is_as_drawn = board.state is state and state.points is self.fit.data
+        if is_as_drawn and board.selected == selected and not key:
             self._show_tip()
             return False
         self._put({})
