@@ -13,7 +13,9 @@ from numpy.typing import ArrayLike
 
 from svmlib._arrays import Array, dense
 from svmlib.datasets import Dataset
+from svmlib.kernels import rbf
 from svmlib.machine import Machine
+from svmlib.multiclass import Committee, decision
 from svmlib.plots import borders, style
 from svmlib.plots.axes import linear_axis, span
 from svmlib.plots.figure import Figure
@@ -179,10 +181,25 @@ class Grid:
 
     def evaluate(self, model: Any) -> Array:
         """f at every point; for many classes, a column each, highest where it wins."""
-        values = _scores(model, self.points)
+        if isinstance(model, Committee):
+            scores = np.column_stack([self.evaluate(m) for m in model.machines])
+            values = decision(scores, len(model.classes), model.strategy)
+        elif isinstance(model, Machine) and getattr(model.kernel, "name", 0) == "rbf":
+            values = self._sum_of_bumps(model)
+        else:
+            values = _scores(model, self.points)
         if values.ndim == 2:
             self._many_classes = model  # `borders` must ask it about other points
         return values
+
+    def _sum_of_bumps(self, f: Any) -> Array:
+        """The RBF kernel is a product, with a factor for each coordinate (chapter 3).
+
+        So a lattice needs a kernel value for each row and column, not for each point.
+        """
+        across = rbf(self.xs[:, None], f.points[:, :1], f.kernel.gamma)
+        up = rbf(self.ys[:, None], f.points[:, 1:], f.kernel.gamma)
+        return ((up * f.coef) @ across.T).ravel() + f.b
 
     def contour(self, values: Array, *levels: float) -> Array:
         table = values.reshape(len(self.ys), len(self.xs))

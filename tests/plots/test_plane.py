@@ -7,7 +7,8 @@ from sklearn.multiclass import OneVsRestClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from svmlib import SVC, LinearSVC, NuSVC, OneClassSVM, datasets, plots
+from svmlib import SVC, LinearSVC, NuSVC, OneClassSVM, datasets, machine, plots
+from svmlib.kernels import Kernel
 from svmlib.plots.plane import Grid, field, plane
 from svmlib.scenes.common import GRID_POINTS
 from tests.geometry import (
@@ -149,3 +150,11 @@ def test_where_one_class_wins_everywhere_there_is_no_border():
     figure = plots.boundary(IRIS, lambda Z: np.tile([0, 1, 0], (len(Z), 1)))
     assert not len(points_of(figure.panels[0], "boundary"))
     assert figure._repr_mimebundle_()[0]["image/png"]
+
+
+@pytest.mark.parametrize("gamma", [0.01, 1, 1000])
+def test_an_rbf_machine_on_the_lattice_is_its_f_at_every_point(gamma):
+    X, y = datasets.moons(60)
+    f = machine.classifier(X + 1e4, y, 10, Kernel("rbf", gamma))
+    grid = Grid(plane(datasets.Dataset(X + 1e4, y)), 2000)
+    assert grid.evaluate(f) == pytest.approx(f(grid.points), abs=1e-8)

@@ -40,7 +40,7 @@ FAULTS = r"""async (number) => {
     for (const canvas of slide.querySelectorAll(".svm-picture")) {
         if (!canvas.boxes.length || canvas.height < 150) faults.push("blank");
     }
-    if (slide.querySelector("mjx-merror,merror,[mathcolor=red]")) faults.push("bad TeX");
+    if (slide.querySelector("mjx-merror,merror,[mathcolor=red]")) faults.push("error");
     const words = slide.cloneNode(true);
     words.querySelectorAll("script,noscript,pre,code").forEach((e) => e.remove());
     if (/\$|\\[a-zA-Z(\[]/.test(words.textContent)) faults.push("raw LaTeX");
@@ -85,8 +85,8 @@ def test_a_lecturer_clicks_a_cell_goes_on_and_reads_the_notes(visit, plain_solve
     while not page.locator('.present [data-scene="pick_a_cell"]').count():
         page.keyboard.press("Space")
     pair = Pair(page, "pick_a_cell")
-    page.mouse.click(*pair.on_screen(4, 3))
-    assert pair.scene.handle({"type": "down", "x": 4, "y": 3})
+    page.mouse.click(*pair.on_screen(4, -3))
+    assert pair.scene.handle({"type": "down", "x": 4, "y": -3})
     pair.agree()
     assert pair.canvas.evaluate("(canvas) => canvas.width") > 1700  # sharp
 
