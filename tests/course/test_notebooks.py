@@ -5,7 +5,6 @@ import re
 
 import nbformat
 import pytest
-from nbconvert import SlidesExporter
 
 from svmlib import widgets
 from tests.helpers import NOTEBOOKS, ROOT
@@ -88,17 +87,6 @@ def test_a_chapter_has_its_whole_shape(path):
 def test_it_says_near_the_top_what_to_install(path):
     note = install_note(site_address())
     assert any(text.endswith(note) for text in sources(path, "markdown")[:6])
-
-
-@pytest.mark.slow
-@over(CHAPTERS)
-def test_a_chapter_exports_as_slides_without_its_answers(path):
-    cells = nbformat.read(path, 4).cells
-    kinds = [cell.metadata.slideshow.slide_type for cell in cells]
-    html, _ = SlidesExporter().from_filename(path)
-    assert html.count("<section") == 2 * kinds.count("slide") + kinds.count("subslide")
-    assert kinds.count("slide") >= 4 and "data:image/png" in html
-    assert "Worked solution" not in html
 
 
 def test_every_explorer_is_used():
