@@ -18,13 +18,13 @@ from nbclient.output_widget import OutputWidget
 
 from svmlib import __version__
 from svmlib.classroom.release import release
+from svmlib.classroom.repair import ALONE
 from svmlib.lab.editions import stamp
 from svmlib.lab.saving import WIDGET_VIEW
 
 WIDGET_STATE = "application/vnd.jupyter.widget-state+json"
 ROOT = Path(__file__).resolve().parents[1]
 NOTEBOOKS = ROOT / "notebooks"
-ALONE = "*Opened alone, in Colab or VS Code?"
 WHEEL = f"svmlib-{__version__}-py3-none-any.whl"
 
 

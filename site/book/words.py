@@ -9,7 +9,7 @@ from latex2mathml.converter import convert
 from nbformat import NotebookNode
 
 from book import CannotBuild
-from tools.refresh_notebooks import ALONE
+from svmlib.classroom.repair import ALONE
 
 WORDS = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
 PLUMBING = "from svmlib.exercises import check"
