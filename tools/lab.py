@@ -21,6 +21,12 @@ from playwright.sync_api import Browser, Locator, Page, expect, sync_playwright
 
 NOTEBOOKS = Path(__file__).resolve().parents[1] / "notebooks"
 PATIENCE = 300_000  # milliseconds; a chapter can be slow on a busy machine
+# Where a point of a picture's first panel is on the page, which a slide may enlarge.
+ON_SCREEN = """(canvas, [x, y]) => {
+    const [box, corner] = [canvas.boxes[0], canvas.getBoundingClientRect()];
+    const scale = corner.width / canvas.offsetWidth;
+    return [corner.left + scale * box.toX(x), corner.top + scale * box.toY(y)];
+}"""
 
 
 class NoBrowser(RuntimeError):
@@ -165,29 +171,30 @@ def server(scratch: Path, *command: str) -> Iterator[tuple[str, str]]:
         "JUPYTER_RUNTIME_DIR": "runtime",
     }
     variables = os.environ | {k: str(scratch / name) for k, name in private.items()}
-    options = [
-        "--no-browser",
-        "--allow-root",
-        "--ip=127.0.0.1",
-        # Two servers that start together would both find the usual port free.
-        f"--port={20_000 + secrets.randbelow(10_000)}",
-        "--expose-app-in-browser",
-    ]
+    options = ["--expose-app-in-browser"]
     options.append("--LabApp.extension_manager=readonly")  # or it would go online
-    log = scratch / "server.log"
+    program = [sys.executable, "-m", *command, *options]
+    with jupyter(program, scratch / "course", variables, scratch / "server.log") as at:
+        yield at
+
+
+@contextmanager
+def jupyter(
+    program: list[str], folder: Path, variables: dict[str, str], log: Path
+) -> Iterator[tuple[str, str]]:
+    """Run a Jupyter server on the loopback address. Gives its address and its token."""
+    # Two servers that start together would both find the usual port free.
+    port = 20_000 + secrets.randbelow(10_000)
+    options = ["--no-browser", "--allow-root", "--ip=127.0.0.1", f"--port={port}"]
     with log.open("w") as output:
         process = subprocess.Popen(
-            [sys.executable, "-m", *command, *options],
-            cwd=scratch / "course",
-            env=variables,
-            stdout=output,
-            stderr=output,
+            program + options, cwd=folder, env=variables, stdout=output, stderr=output
         )
     try:
         deadline = time.monotonic() + PATIENCE / 1000
         while not (address := listening_at(log.read_text())):
             if process.poll() is not None or time.monotonic() > deadline:
-                raise RuntimeError(f"JupyterLab did not start:\n{log.read_text()}")
+                raise RuntimeError(f"Jupyter did not start:\n{log.read_text()}")
             time.sleep(0.2)
         yield address
     finally:
@@ -243,13 +250,7 @@ class PlaygroundPage:
 
     def on_screen(self, at: Any) -> tuple[float, float]:
         self.page.wait_for_timeout(100)  # for a picture that is on its way
-        return self.canvas.evaluate(
-            """(canvas, [x, y]) => {
-                const [box, corner] = [canvas.boxes[0], canvas.getBoundingClientRect()];
-                return [corner.left + box.toX(x), corner.top + box.toY(y)];
-            }""",
-            [float(value) for value in at],
-        )
+        return self.canvas.evaluate(ON_SCREEN, [float(value) for value in at])
 
     def drag(self, start: Any, end: Any) -> None:
         self.page.mouse.move(*self.on_screen(start))

@@ -2,10 +2,7 @@
 
 import ast
 import pickle
-import secrets
-import subprocess
 import time
-from contextlib import contextmanager
 
 import nbformat
 import pytest
@@ -13,7 +10,7 @@ from playwright.sync_api import expect
 
 from svmlib import widgets
 from tests.course.reader import BrowserReader
-from tools.lab import PATIENCE, listening_at
+from tools.lab import ON_SCREEN, PATIENCE
 
 EXECUTE = """(value) => new Promise((resolve) => Jupyter.notebook.kernel.execute(
     "",
@@ -22,40 +19,6 @@ EXECUTE = """(value) => new Promise((resolve) => Jupyter.notebook.kernel.execute
 ))"""
 SLIDER_VALUE = """(track) =>
     Object.values(track).find((data) => data.uiSlider).uiSlider.value()"""
-ON_SCREEN = """(canvas, [x, y]) => {
-    const [box, corner] = [canvas.boxes[0], canvas.getBoundingClientRect()];
-    return [corner.left + box.toX(x), corner.top + box.toY(y)];
-}"""
-
-
-@contextmanager
-def classic_server(python, folder, variables):
-    """Serves the folder on the loopback address. Gives the address and its token."""
-    port = 20_000 + secrets.randbelow(10_000)
-    options = ["--no-browser", "--allow-root", "--ip=127.0.0.1", f"--port={port}"]
-    log = folder / "server.log"
-    with log.open("w") as output:
-        process = subprocess.Popen(
-            [python, "-m", "notebook", *options],
-            cwd=folder,
-            env=variables,
-            stdout=output,
-            stderr=output,
-        )
-    try:
-        deadline = time.monotonic() + PATIENCE / 1000
-        while not (address := listening_at(log.read_text())):
-            assert process.poll() is None, log.read_text()
-            assert time.monotonic() < deadline, log.read_text()
-            time.sleep(0.2)
-        yield address
-    finally:
-        process.terminate()
-        try:
-            process.wait(timeout=30)
-        except subprocess.TimeoutExpired:
-            process.kill()
-            process.wait()
 
 
 class Classic:

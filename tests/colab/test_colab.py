@@ -17,11 +17,12 @@ from nbclient.exceptions import CellExecutionError
 from playwright.sync_api import expect
 
 from svmlib import SVC, datasets, widgets
-from svmlib.widgets.column import WIDGET_VIEW
+from svmlib.lab.saving import WIDGET_VIEW
 from tests.colab import environment
-from tests.colab.classic import Classic, ClassicReader, classic_server
+from tests.colab.classic import Classic, ClassicReader
 from tests.helpers import NOTEBOOKS, ROOT
 from tests.scenes.tour import another_value
+from tools.lab import jupyter
 
 pytestmark = pytest.mark.slow
 
@@ -157,7 +158,8 @@ colab._widgets._installed_url = "the manager"
 def opened(python, browser, tmp_path_factory):
     folder = tmp_path_factory.mktemp("classic")
     variables = environment.variables(python, folder)
-    with classic_server(python, folder, variables) as (url, token):
+    program = [str(python), "-m", "notebook"]
+    with jupyter(program, folder, variables, folder / "server.log") as (url, token):
         notebook = Classic(browser, url, token, folder)
         notebook.run("import ipywidgets\nfrom svmlib import _speed, widgets")
         # Or it might change to the compiled loops between two drawings of one picture.

@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 from svmlib import scenes
 from svmlib.scenes import controls
 from svmlib.scenes.scene import REFUSALS
+from tools.lab import ON_SCREEN
 
 PUBLISHED = "https://example.org/course/"
 
@@ -52,14 +53,7 @@ class Pair:
 
     def on_screen(self, x, y):
         self.canvas.scroll_into_view_if_needed()
-        return self.canvas.evaluate(
-            """(canvas, [x, y]) => {
-                const [box, at] = [canvas.boxes[0], canvas.getBoundingClientRect()];
-                const scale = at.width / canvas.offsetWidth;
-                return [at.left + scale * box.toX(x), at.top + scale * box.toY(y)];
-            }""",
-            [float(x), float(y)],
-        )
+        return self.canvas.evaluate(ON_SCREEN, [float(x), float(y)])
 
     def pixels(self):
         return self.canvas.evaluate("(canvas) => canvas.toDataURL()")
