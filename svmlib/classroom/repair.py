@@ -18,6 +18,7 @@ from svmlib.classroom.submissions import Ungradable
 
 # Begins the note on what to install, which differs between releases. That is no edit.
 ALONE = "*Opened alone, in Colab or VS Code?"
+INSTALL_NOTE = re.compile(re.escape(ALONE) + r"[^*]*\*")
 
 PICTURES = ("image/png", "image/jpeg", "image/gif")
 DEFINITION = re.compile(r"^(?:def|class) (\w+)", re.MULTILINE)
@@ -75,8 +76,8 @@ def repair(content: bytes, assignment: Assignment) -> tuple[NotebookNode, list[s
         ours = blank, cell.source.strip()  # a teacher may try their own copy
         changed = [copy for copy in copies[k] if copy.source not in ours]
         if ALONE in blank and utils.is_locked(cell):
-            above = blank.partition(ALONE)[0]
-            changed = [c for c in changed if c.source.partition(ALONE)[0] != above]
+            rest = INSTALL_NOTE.sub("", blank)
+            changed = [c for c in changed if INSTALL_NOTE.sub("", c.source) != rest]
         if k in adopted:
             trouble["answered in a new cell"].append(name)
         elif len(copies[k]) != 1 and (grade_id(cell) or cell.cell_type == "code"):

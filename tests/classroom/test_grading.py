@@ -32,7 +32,9 @@ from tests.classroom import (
     run,
     snapshot,
 )
+from tests.helpers import ROOT
 from tools.class_maker import solved, write_class
+from tools.refresh_notebooks import say_what_to_install
 
 
 @pytest.fixture
@@ -290,6 +292,17 @@ def test_own_cells_and_retyped_answers_are_kept_in_place(assignment):
     )
     assert [c.source for c in mended.cells[-2:]] == ["A secret proof.", "Or"]
     assert notes == ["duplicated cells: why"]
+
+
+@pytest.mark.parametrize("added", ["", " Mine.", "\n\n*Mine.*"])
+def test_another_install_note_is_no_edit_but_words_after_it_are(added):
+    assignment = Assignment(ROOT / "assignments/2_kernels.ipynb")
+    notebook = deepcopy(assignment.handout)
+    say_what_to_install(notebook, "https://example.org/course")
+    (title,) = (c for c in notebook.cells if "example.org" in c.source)
+    title.source += added
+    _, notes = repair(to_bytes(notebook), assignment)
+    assert [note.split()[0] for note in notes] == ["edited"] * bool(added)
 
 
 @pytest.mark.parametrize("placeholder", ["left", "deleted"])
