@@ -83,9 +83,6 @@ class Committee:
         scores = np.column_stack([machine(Z) for machine in self.machines])
         return decision(scores, len(self.classes), self.strategy)
 
-    def predict(self, Z: Matrix) -> Array:
-        return winners(self(Z), self.classes)
-
     @property
     def support(self) -> Array:
         """The rows that are support vectors of any machine."""

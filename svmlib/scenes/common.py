@@ -11,6 +11,7 @@ from svmlib.datasets import Dataset
 from svmlib.engine import Engine, doubts
 from svmlib.kernels import Kernel
 from svmlib.machine import LINEAR, Machine
+from svmlib.multiclass import Committee, winners
 from svmlib.plots import style
 from svmlib.plots.axes import number
 from svmlib.plots.charts import percent
@@ -70,6 +71,12 @@ def vitals(f: Machine, train: Dataset, test: Dataset | None = None) -> dict[str,
         "training error": percent(error(f, train)),
     }
     return readout | ({"test error": percent(error(f, test))} if test else {})
+
+
+def called(model: Committee, X: Array) -> Array:
+    """Each point's class. Rounding must not break a tie, as where a support vector
+    scores −1 and so does a machine that has given up."""
+    return winners(model(X).round(8), model.classes)
 
 
 def error(f: Callable, data: Dataset) -> float:

@@ -19,6 +19,7 @@ from svmlib.scenes.common import (
     GRID_POINTS,
     KERNEL_CONTROLS,
     KERNELS,
+    called,
     classify,
     course_kernel,
     grid_size,
@@ -90,11 +91,9 @@ def _committee(
     if not show_unclear:
         panel.marks.append(rings(data.X[model.support], 12))
     share = f"{number(100 * unclear.mean(), 2)} %"  # counted on the lattice, so rough
-    # A support vector scores −1, as a flat machine does. Rounding must not decide.
-    predicted = multiclass.winners(model(data.X).round(8), model.classes)
     readout = {
         "support vectors": f"{len(model.support)} of {len(data.y)}",
-        "training error": percent(np.mean(predicted != data.y)),
+        "training error": percent(np.mean(called(model, data.X) != data.y)),
         "unclear share of the picture": share,
     }
     if np.ptp(scores, axis=0).min() < FLAT:

@@ -3,6 +3,7 @@
 import pickle
 import re
 import warnings
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
@@ -424,3 +425,20 @@ def test_a_control_never_moves_those_above_it(play):
         for value in [*ends(control), control.value]:
             choose(play, **{name: value})
             assert visible(play) & above == before
+
+
+def test_rounding_does_not_decide_a_tie_with_a_machine_that_gave_up(play):
+    choose(play, preset="empty", kernel="linear", strategy="ovr", C=100)
+    for label, x in enumerate([-1, 0, 1], start=1):  # no line parts the middle class
+        press(play, str(label))
+        for y in (-1, 1):
+            point(play, "down", (x, y))
+            point(play, "up", (x, y))
+    fit = play._scene.fit
+    left, middle, right = fit.f.machines
+    assert_allclose(middle(fit.data.X), -1)
+    errors = set()
+    for rounding in (-1e-12, 1e-12):
+        machines = [left, replace(middle, b=middle.b + rounding), right]
+        errors.add(replace(fit, f=replace(fit.f, machines=machines)).error(fit.data))
+    assert len(errors) == 1

@@ -14,6 +14,7 @@ from svmlib.kernels import Kernel, linear
 from svmlib.linear_problem import LinearProblem
 from svmlib.machine import Machine
 from svmlib.multiclass import Committee
+from svmlib.scenes.common import called
 from svmlib.scenes.playground import settings, views
 from svmlib.scenes.playground.stepping import Progress, StopAfter
 from svmlib.scenes.playground.views import View
@@ -100,7 +101,7 @@ class Fit:
         X, y = data
         if self.shown["model"] == "SVR":
             return float(np.sqrt(np.mean((self.f(X[:, :1]) - X[:, 1]) ** 2)))
-        wrong = self.f.predict(X) != y if self.classifies else self.f(X) < 0
+        wrong = called(self.f, X) != y if self.classifies else self.f(X) < 0
         return float(np.mean(wrong))
 
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from svmlib.scenes.common import called
 from svmlib.scenes.playground.fitting import Fit
 
 COLLAPSED = "The fit has collapsed"
@@ -76,8 +77,8 @@ def _classifier(fit: Fit) -> str:
         )
     if fit.is_flat:
         return LEVEL
-    if len(called := set(fit.f.predict(fit.data.X))) == 1:
-        name, cure = fit.data.classes[called.pop()], " Raise C." * ("C" in fit.shown)
+    if len(answers := set(called(fit.f, fit.data.X))) == 1:
+        name, cure = fit.data.classes[answers.pop()], " Raise C." * ("C" in fit.shown)
         return f"{COLLAPSED} to one answer: it calls every point {name}.{cure}"
     flat = [view.name for view in fit.views if view.is_flat]
     return f"The machine for {flat[0]} has collapsed to a constant." if flat else ""
