@@ -37,7 +37,7 @@ def main() -> None:
         build(given.folder, given.address)
     except CannotBuild as reason:
         sys.exit(str(reason))
-    print(f"The site is in {given.folder}")
+    print(f"The site is in {given.folder.resolve()}")
     if given.open:
         _read(given.folder)
     else:

@@ -29,12 +29,12 @@ from svmlib.lab.editions import stamp
 from tools.refresh_notebooks import NOTEBOOKS, WHEEL, say_what_to_install
 
 CREDITS = "svmlib/datasets/data/CREDITS.md"
+SIGNS_OF_A_BUILD = ["searchindex.js", "notebooks/01_primal.html"]
 
 
 def build(out: Path, address: str = "") -> None:
     """`address` is where the site will be served, if that is known."""
-    if out.exists() and any(out.iterdir()) and not _is_a_site(out):
-        raise CannotBuild(f"{out} holds other files. Name a new or empty folder.")
+    _spare_other_files(out, [Path("index.html")])  # before the wait, where it can tell
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
         source, site = scratch / "source", scratch / "site"
@@ -103,13 +103,22 @@ def _build_wheel(site: Path, scratch: Path) -> None:
     shutil.copy(scratch / WHEEL, site)
 
 
-def _is_a_site(folder: Path) -> bool:
-    return (folder / "searchindex.js").exists()
+def _spare_other_files(out: Path, ours: list[Path]) -> None:
+    is_built = all((out / name).exists() for name in SIGNS_OF_A_BUILD)
+    taken = [name for name in ours if (out / name).exists()]
+    if taken and not is_built:
+        raise CannotBuild(
+            f"{out} holds other files, and the site would replace {taken[0]}. "
+            "Name a new or empty folder."
+        )
 
 
 def _deliver(site: Path, out: Path) -> None:
     """Replace an earlier build's files, and leave any other file where it is."""
-    for stale in out.glob("python/*"):
-        stale.unlink()
+    files = [path.relative_to(site) for path in site.rglob("*") if path.is_file()]
+    _spare_other_files(out, sorted(files))
+    for path in out.glob("python/*"):
+        if runtime.NAMED_BY_DIGEST.fullmatch(path.name):
+            path.unlink()
     shutil.copytree(site, out, dirs_exist_ok=True)
     (out / ".nojekyll").touch()  # or GitHub Pages may leave out _static

@@ -21,6 +21,7 @@ from book import ROOT, SITE, CannotBuild, fetching, write
 
 PYODIDE = ["pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "pyodide-lock.json"]
 NEVER_IMPORTED = re.compile(r"/(tests|include|f2py|_examples)/|\.(a|pyi|pxd)$")
+NAMED_BY_DIGEST = re.compile(r".+\.[0-9a-f]{12}\.(bin|js)")
 NEEDS_MORE_THAN_NUMPY = {"_fast", "classroom", "lab", "models", "tables", "widgets"}
 
 Files: TypeAlias = dict[str, bytes]
