@@ -125,9 +125,9 @@ const PAINTERS = {
   },
 };
 
-function write(ctx, text, x, y, align = "center", size = 12) {
+function write(ctx, text, x, y, align = "center", size = 12, widest = undefined) {
   Object.assign(ctx, { font: font(size), textAlign: align, textBaseline: "middle" });
-  ctx.fillText(text, x, y);
+  ctx.fillText(text, x, y, widest);
 }
 
 function paintMark(ctx, box, mark, theme, points) {
@@ -162,7 +162,7 @@ function paintPanel(ctx, box, theme) {
   ctx.save();
   ctx.translate(x - box.left + 14, y + h / 2);
   ctx.rotate(-Math.PI / 2);
-  write(ctx, panel.y.label, 0, 0, "center", 13);
+  write(ctx, panel.y.label, 0, 0, "center", 13, h + 12); // squeezed, on a low picture
   ctx.restore();
 }
 

@@ -66,3 +66,16 @@ def test_the_canvas(lab):
     shot = Image.open(BytesIO(picture.screenshot())).convert("RGB")
     require_marks_in_place(np.array(shot, int))
     notebook.close()
+
+
+def test_a_long_label_stays_inside_a_low_picture(lab):
+    notebook = lab.run(
+        "from dataclasses import replace\nfrom svmlib import plots, widgets",
+        "chart = plots.curves([0, 1], {'': [0, 1]}, 'x', 'a long label, ' * 3)",
+        "widgets.Explorer(lambda: replace(chart, height=150))",
+    )
+    picture = notebook.explorers.first.locator(".svm-picture[aria-label]")
+    inked = """(canvas, rows) =>
+        canvas.getContext("2d").getImageData(0, 0, 25, rows).data.some(Boolean)"""
+    assert picture.evaluate(inked, 20) and not picture.evaluate(inked, 1)
+    notebook.close()
