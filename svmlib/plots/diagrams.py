@@ -45,7 +45,7 @@ def distance_diagram() -> Figure:
         Text(foot + [-0.2, -0.25], "x₀", size=16),
         Text((x + foot) / 2 + [0.25, -0.1], "r", style.RED, size=16),
         Text(base + 1.4 * normal, "w", style.BLUE, size=16),
-        Text((0.75, 2.35), "f = 0", size=15),
+        Text((0.75, 2.55), "f = 0", size=15),
         Text((6.0, 1.5), "f > 0", "muted", size=15),
         Text((1.7, 0.8), "f < 0", "muted", size=15),
     ]

@@ -192,6 +192,8 @@ def test_the_bounds_meet(reader):
     reader.quotes(r"$\alpha_A = 2.5$", "α of A")
     reader.quotes("$w = (1, 2)$ and $D = 2.5$", "w from α", "w from α", "dual")
     reader.quotes(r"\rVert^2 = 2.5$: no gap", "primal")
+    _, b, _ = widest_band(np.array([[0.0, 0], [2, 0], [0, 1]]), np.array([-1, 1, 1]))
+    reader.states("With $b = -1$ that $w$ is feasible", b)
 
     # D and its derivatives, as polynomials in α_B and α_C.
     to_alpha = np.array([[1, 1], [1, 0], [0, 1]])
@@ -305,8 +307,8 @@ def test_springs_spread_the_load(reader):
         return np.linalg.norm(first - second)
 
     reader.quotes(r"the opening $\tau = 0.0005$", "ridge")
-    reader.quotes("reads $-1.293355$", "w")
-    reader.states("in place of $-1.294118$", -22 / 17)
+    reader.quotes("reads $-1.2934$", "w")
+    reader.states("in place of $-1.2941$", -22 / 17)
     reader.quotes("2 support vectors", "support vectors")
     reader.says("The band swells past the nearest flowers")
     for ridge, phrase in (1, r"9 at $\tau = 1$"), (100, r"101 at $\tau = 100$"):

@@ -138,8 +138,8 @@ def test_what_each_family_shatters(reader):
 
 @shows("05-015")
 def test_the_share_of_labellings_that_are_separable(still):
-    for d in (2, 20, 200):
-        N = np.arange(1, 13) * (d + 1) // 3
+    for d in (11, 59, 239):
+        N = np.arange(1, 49) * (d + 1) // 12
         share = binom.cdf(d, N - 1, 0.5)
         assert_curve(still.shown.panels[0], f"d = {d}", N / (d + 1), share)
 
