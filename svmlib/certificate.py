@@ -5,7 +5,7 @@ Any feasible α gives a lower bound on the best objective, and any f gives an up
 `solvers.smo` next or, before chapter 8, `machine`.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from math import isfinite
 
 LARGEST_RELATIVE_GAP = 0.01
@@ -24,11 +24,12 @@ class Certificate:
     iterations
         The steps that the solver took.
     converged
-        Whether the violation is within `tol`, and the gap is under 1 % or is all
-        rounding.
+        Whether the violation is within `tol`, and the gap is under 1 %.
     convex
         Whether Q is positive semi-definite; None if unknown. If it is not, a small
         gap does not prove that the solution is the best one.
+    constant
+        Whether f is all but the same at every training point. It may still be optimal.
 
     Examples
     --------
@@ -44,6 +45,7 @@ class Certificate:
     iterations: int
     converged: bool | None
     convex: bool | None
+    constant: bool = field(default=False, repr=False)
 
     @property
     def gap(self) -> float | None:
@@ -68,6 +70,8 @@ class Certificate:
             lines.append(
                 "The kernel is not positive semi-definite: the gap is no proof."
             )
+        if self.constant:
+            lines.append("f has collapsed to a constant.")
         return "\n".join(lines)
 
 
@@ -84,12 +88,19 @@ def judge(
         dual = primal  # only rounding has crossed the two bounds
 
     meets_kkt = violation <= tol and rounding <= tol
-    gap_is_small = _relative_gap(primal, dual) <= LARGEST_RELATIVE_GAP
-    optimum_is_zero = abs(dual) < negligible  # so no gap is small beside it
-    only_rounding_is_left = violation <= 10 * rounding
-    converged = meets_kkt and (gap_is_small or optimum_is_zero or only_rounding_is_left)
-    iterations, convex = evidence.iterations, evidence.convex
-    return Certificate(primal, dual, violation, iterations, bool(converged), convex)
+    gap_is_small = abs(_relative_gap(primal, dual)) <= LARGEST_RELATIVE_GAP
+    both_are_zero = max(abs(primal), abs(dual)) < negligible  # beside 0 no gap is small
+    converged = meets_kkt and (gap_is_small or both_are_zero)
+    return replace(evidence, dual=dual, converged=bool(converged))
+
+
+def is_constant(variation: float, terms: float, wanted: float) -> bool:
+    """Whether an f that varies by so much over the training points has collapsed.
+
+    `wanted` is the range of the targets. `terms` is the size of those that f adds up:
+    where they are large and cancel, what is left is only the solver's tolerance.
+    """
+    return bool(variation <= min(1e-6 * max(terms, wanted), 1e-2 * wanted))
 
 
 def _relative_gap(primal: float, dual: float) -> float:

@@ -109,4 +109,5 @@ def combine(certificates: Sequence[Certificate]) -> Certificate:
         iterations=sum(known("iterations")),
         converged=every("converged"),
         convex=every("convex"),
+        constant=bool(every("constant")),
     )

@@ -16,7 +16,7 @@ from numpy.typing import ArrayLike
 
 from svmlib._arrays import EPS, Array, Matrix
 from svmlib._checks import as_gram, as_signs, one_each
-from svmlib.certificate import Certificate, judge
+from svmlib.certificate import Certificate, is_constant, judge
 from svmlib.kernels import is_psd
 
 __all__ = ["DualProblem", "NotSeparableError", "Solution"]
@@ -170,7 +170,10 @@ class DualProblem:
         if breach > 1e-8 * total:
             violation = max(violation, float(breach))
             return Certificate(primal, -np.inf, violation, iterations, False, self.psd)
-        evidence = Certificate(primal, dual, violation, iterations, None, self.psd)
+        flat = self._is_flat(gradient, total)
+        evidence = Certificate(
+            primal, dual, violation, iterations, None, self.psd, flat
+        )
         # `unit` and `rounding` matter only for data on an extreme scale.
         tol, rounding = tol * self.unit(alpha, gradient), self.rounding(alpha)
         return judge(evidence, tol, rounding, negligible=10 * rounding * total)
@@ -208,6 +211,14 @@ class DualProblem:
     def unit(self, alpha: Array, gradient: Array) -> float:
         """What `tol` is a share of: 1, or less where all of r is smaller than that."""
         return min(1.0, self._spread) or 1.0
+
+    def _is_flat(self, gradient: Array, total: float) -> bool:
+        """Whether w = 0 or, with one class, every point has the same features."""
+        values = self.y * (gradient - self.p)  # wᵀφ(xᵢ)
+        low, high = float(values.min()), float(values.max())
+        levels = 0.0, self.largest * self.delta
+        variation = min(max(high - level, level - low) for level in levels)
+        return is_constant(variation, self.largest * total, self._spread)
 
     def require_a_margin(self, alpha: Array) -> None:
         """Raise if α shows that the hard margin is too thin to tell from none."""

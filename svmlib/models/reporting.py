@@ -40,3 +40,25 @@ def warn_if_unproven(model: Any) -> None:
     for field, doubt in doubts(model.certificate_, model.max_iter).items():
         category = ConvergenceWarning if field == "converged" else UserWarning
         warnings.warn(doubt, category, stacklevel=3)
+    if model.certificate_.constant and model.certificate_.converged:
+        warnings.warn(
+            f"The model has collapsed to a constant: {_cause_of_collapse(model)}",
+            stacklevel=3,
+        )
+
+
+def _cause_of_collapse(model: Any) -> str:
+    if hasattr(model, "offset_"):
+        return (
+            "no plane parts these points from the origin, or the kernel cannot tell "
+            'them apart. Use kernel="rbf", or raise gamma.'
+        )
+    cures = ["raise C"] if hasattr(model, "C") else []
+    if getattr(model, "epsilon", 0):
+        cures.append("lower epsilon")
+    if hasattr(model, "kernel"):
+        cures.append("change the kernel or its gamma")
+    return (
+        "f(x) is all but the same at every training point. Scale X (with "
+        f"StandardScaler, say), or {', or '.join(cures)}."
+    )
