@@ -30,7 +30,7 @@ def dense(X: Matrix) -> Array:
 
 def squared_norms(X: Matrix) -> Array:
     if is_sparse(X):
-        return X.power(2) @ np.ones(X.shape[1])
+        return np.asarray(X.power(2).sum(axis=1)).ravel()
     return np.einsum("ij,ij->i", X, X)
 
 
@@ -55,6 +55,12 @@ def blocks(n_rows: int, width: int) -> Iterator[slice]:
     """Slices of rows, few enough that a block `width` wide stays small."""
     height = max(1, BLOCK_ENTRIES // max(1, width))
     return (slice(start, start + height) for start in range(0, n_rows, height))
+
+
+def in_runs(K: Matrix, coef: Array, sizes: Array) -> Array:
+    """K @ coef in parts that add up to it: one for each run of K's columns."""
+    ends = np.cumsum(sizes)
+    return np.array([K[:, a:b] @ coef[a:b] for a, b in zip(ends - sizes, ends)])
 
 
 def take(X: Matrix, rows: Array) -> Matrix:

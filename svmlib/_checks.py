@@ -40,6 +40,11 @@ def check_choice(name: str, value: Any, choices: Collection[str]) -> None:
         raise ValueError(f"{name} must be one of {list(choices)}, not {value!r}.")
 
 
+def check_flag(name: str, value: Any) -> None:
+    if not isinstance(value, bool | np.bool_):
+        raise ValueError(f"{name} must be True or False, not {value!r}.")
+
+
 def as_points(X: Any, name: str = "X") -> Matrix:
     """X as rows of floats, dense or sparse."""
     X = X.tocsr().astype(float, copy=False) if is_sparse(X) else np.asarray(X, float)

@@ -8,12 +8,14 @@ from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
-from svmlib._arrays import Array, Matrix
+import numpy as np
+
+from svmlib._arrays import Array, Matrix, in_runs
 from svmlib.kernels import Kernel
 from svmlib.problem import DualProblem
 
 try:
-    from svmlib._fast import lazy_kernel, loops, row_loops, threads, working_set
+    from svmlib._fast import lazy_kernel, loops, pairs, row_loops, threads, working_set
 except ModuleNotFoundError:  # the folder is gone, or only NumPy is installed
     FAST = False
 else:
@@ -36,19 +38,41 @@ def kernel(
 
 
 def scores(
-    plain: Kernel, Z: Matrix, points: Matrix, coef: Array, class_sizes: Array
+    plain: Kernel, Z: Matrix, points: Matrix, coef: Array, sizes: Array
 ) -> Array:
-    """K(Z, points) @ coef, where the points are in order of class."""
+    """K(Z, points) @ coef, in a part for each run of points of these sizes."""
     if FAST:
-        return lazy_kernel.scores(plain, Z, points, coef, class_sizes)
-    return plain(Z, points) @ coef
+        return lazy_kernel.scores(plain, Z, points, coef, sizes)
+    return in_runs(plain(Z, points), coef, sizes)
 
 
-def compiled_round(
-    problem: DualProblem, report: Callable, finish_effort: Callable[[int, int], float]
+def quick_round(
+    problem: DualProblem,
+    report: Callable,
+    finish_effort: Callable[[int, int], float],
+    shrinking: bool,
 ) -> Callable | None:
     """A stand-in for `smo.smo_round`, or None if that is the one to use."""
-    return working_set.rounds_for(problem, report, finish_effort) if FAST else None
+    if FAST:
+        return working_set.rounds_for(problem, report, finish_effort, shrinking)
+    return None
+
+
+def solve_pairs(
+    X: Matrix,
+    members: Sequence[Array],
+    C: Array,
+    nu: float | None,
+    plain: Kernel,
+    tol: float,
+    cache_size: float,
+    found: Any,
+    done: Callable[[int], object],
+) -> Array:
+    """Put some one-against-one machines in `found`, and return the others' numbers."""
+    if FAST:
+        return pairs.solve(X, members, C, nu, plain, tol, cache_size, found, done)
+    return np.arange(len(found.b))
 
 
 def compiled_loop(loop: Callable, seconds: float) -> Callable:
@@ -66,11 +90,13 @@ def suits_threads(n_rows: int, n_fits: int = 1) -> bool:
     return FAST and working_set.suits_threads(n_rows, n_fits)
 
 
-def side_by_side(work: Callable, items: Sequence, sizes: Sequence[int]) -> list[Any]:
+def side_by_side(work: Callable, items: Sequence, sizes: Array) -> None:
     """`work` on each item. An item's size is the rows of the machine that it fits."""
-    if suits_threads(sum(sizes) // len(sizes)):
-        return threads.largest_first(work, items, sizes)
-    return [work(item) for item in items]
+    if suits_threads(int(sizes.mean()), len(items)):
+        threads.largest_first(work, items, sizes)
+    else:
+        for item in items:
+            work(item)
 
 
 def needs_compiling() -> bool:

@@ -4,7 +4,7 @@ It adds what real data needs and a first reading does not: a choice of solver, s
 a linear machine's w to full precision, and the reason why a hard margin failed.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, TypeVar
@@ -17,7 +17,8 @@ from svmlib._arrays import Array, Matrix, is_sparse, take
 from svmlib.certificate import Certificate
 from svmlib.kernels import Kernel, is_psd
 from svmlib.machine import Machine
-from svmlib.multiclass import Task
+from svmlib.multiclass import Task, Tasks
+from svmlib.packing import Packed
 from svmlib.problem import NotSeparableError, Solution
 from svmlib.solvers import SOLVERS
 from svmlib.solvers.progress import Report, ignore
@@ -39,6 +40,7 @@ class Engine:
     cache_size: float = 200
     report: Report = ignore
     reused: bool = False  # whether each Gram matrix serves many solves
+    shrinking: bool = True
 
     def fit(self, make: Callable[..., Fitted], X: Matrix, *arguments: Any) -> Fitted:
         """`make(X, *arguments)`, such as `machine.regressor`, by this engine.
@@ -61,6 +63,8 @@ class Engine:
             max_iter=self.max_iter,
             report=self.report,
         )
+        if self.solver == "auto":
+            solve = partial(solve, shrinking=self.shrinking)
         if self.solver == "quadprog_primal" and is_linear:
             solve = partial(solve, points=X)
         fitted = make(X, *arguments, kernel=self._quick_kernel(), solve=solve)
@@ -82,11 +86,41 @@ class Engine:
             psd = self.kernel.known_psd or is_psd(self._quick_kernel()(X, X))
             raise separability.explain_failure(self.kernel, X, y, psd) from None
 
-    def each(self, fit_task: Callable[[Task], Any], tasks: Sequence[Task]) -> list:
-        """Fit every task, side by side where that is quicker and safe."""
-        if self.solver != "auto" or callable(self.kernel.name) or len(tasks) == 1:
-            return [fit_task(task) for task in tasks]
-        return _speed.side_by_side(fit_task, tasks, [len(t.rows) for t in tasks])
+    def each(
+        self,
+        fit_task: Callable[[Task], Machine],
+        tasks: Tasks,
+        X: Matrix,
+        C: Array,
+        nu: float | None = None,
+        done: Callable[[int], object] = int,
+    ) -> Packed:
+        """`fit_task` on every task, or a quicker way to the same machines.
+
+        That way needs each row's bound C, and a ν-classifier's ν. `done` is told how
+        many more machines are ready.
+        """
+        found = Packed(tasks)
+
+        def fit_one(number: int) -> None:
+            task = tasks[number]
+            fitted = fit_task(task)
+            found.put(number, task, fitted)
+            if self.kernel.name == "linear" and not is_sparse(X):
+                found.w[number] = weights(fitted)
+            done(1)
+
+        left: Any = range(len(tasks))
+        is_auto = self.solver == "auto" and len(tasks) > 1
+        if is_auto and tasks.in_pairs and self.max_iter < 0:
+            settings = self.kernel, self.tol, self.cache_size
+            left = _speed.solve_pairs(X, tasks.members, C, nu, *settings, found, done)
+        if is_auto and len(left) and not callable(self.kernel.name):
+            _speed.side_by_side(fit_one, left, tasks.sizes()[left])
+        else:
+            for number in left:
+                fit_one(number)
+        return found
 
     def part(self, X: Matrix, rows: Array) -> Matrix:
         """The X to fit on, if only these rows take part."""

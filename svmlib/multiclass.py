@@ -6,8 +6,9 @@ One-against-one trains a machine for each pair of classes, and they vote.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import combinations
-from typing import NamedTuple
+from functools import lru_cache
+from math import isnan
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -26,30 +27,63 @@ class Task(NamedTuple):
     signs: Array
 
 
-def tasks(
-    y: Array, classes: Array, strategy: str, weights: Array | None = None
-) -> list[Task]:
-    """A row with no weight takes part in none."""
-    counts = np.ones(len(y), dtype=bool) if weights is None else weights > 0
-    members = [(y == label) & counts for label in classes]
+class Tasks(Sequence[Task]):
+    """Every machine's work, made when it is asked for: 300 classes have 44,850 pairs.
 
-    def task(labels: Array, takes_part: Array, positive: Array) -> Task:
-        (rows,) = takes_part.nonzero()
-        return Task(labels, rows, np.where(positive[rows], 1.0, -1.0))
+    A row with no weight takes part in none.
+    """
 
-    if strategy == "ovr" and len(classes) > 2:
-        return [task(np.array([False, True]), counts, member) for member in members]
-    return [
-        task(classes[[i, j]], members[i] | members[j], members[j])
-        for i, j in combinations(range(len(classes)), 2)
-    ]
+    def __init__(
+        self, y: Array, classes: Array, strategy: str, weights: Array | None = None
+    ) -> None:
+        counts = np.ones(len(y), dtype=bool) if weights is None else weights > 0
+        self.classes, self.n_rows = classes, len(y)
+        self.members = [((y == label) & counts).nonzero()[0] for label in classes]
+        self.in_pairs = strategy == "ovo" or len(classes) == 2
+
+    def __len__(self) -> int:
+        k = len(self.classes)
+        return k * (k - 1) // 2 if self.in_pairs else k
+
+    def __getitem__(self, number: Any) -> Any:
+        if self.in_pairs:
+            i, j = pairs(len(self.classes))[number]
+            labels, sides = self.classes[[i, j]], [self.members[i], self.members[j]]
+        else:
+            labels, sides, j = np.array([False, True]), self.members, number
+        signs = np.zeros(self.n_rows)
+        for side in sides:
+            signs[side] = -1
+        signs[self.members[j]] = 1
+        (rows,) = signs.nonzero()
+        return Task(labels, rows, signs[rows])
+
+    def sizes(self) -> Array:
+        """How many rows each task has."""
+        each = np.array([len(rows) for rows in self.members])
+        if self.in_pairs:
+            return each[pairs(len(each))].sum(axis=1)
+        return np.full(len(each), each.sum())
+
+
+@lru_cache(4)
+def pairs(n_classes: int) -> Array:
+    """The classes of each one-against-one machine: (0, 1), (0, 2), … (1, 2), …"""
+    return np.column_stack(np.triu_indices(n_classes, 1))
 
 
 def count_votes(scores: Array, n_classes: int) -> tuple[Array, Array]:
     """Each class's votes and summed confidence, from one column of f(x) a pair."""
-    first, second = (np.eye(n_classes)[side] for side in np.triu_indices(n_classes, 1))
-    swing = second - first  # a positive f moves the pair's vote to its second class
-    return first.sum(axis=0) + (scores > 0) @ swing, scores @ swing
+    votes, confidence = np.zeros((2, n_classes, len(scores)))
+    rest = scores.T
+    for i in range(n_classes - 1):
+        # These machines set class i against each later one, which wins if f > 0.
+        f, rest = rest[: n_classes - 1 - i], rest[n_classes - 1 - i :]
+        votes[i] += (f <= 0).sum(axis=0)
+        votes[i + 1 :] += f > 0
+        confidence[i] -= f.sum(axis=0)
+        confidence[i + 1 :] += f
+    return votes.T, confidence.T
 
 
 def decision(scores: Array, n_classes: int, strategy: str) -> Array:
@@ -76,7 +110,7 @@ class Committee:
 
     classes: Array
     strategy: str
-    tasks: list[Task]
+    tasks: Sequence[Task]
     machines: list[Machine]
 
     def __call__(self, Z: Matrix) -> Array:
@@ -92,22 +126,25 @@ class Committee:
 
 def combine(certificates: Sequence[Certificate]) -> Certificate:
     """One certificate for several machines: sums, and the worst of the rest."""
+    return combine_rows(np.array([as_row(each) for each in certificates]))
 
-    def known(name: str) -> list:
-        values = [getattr(certificate, name) for certificate in certificates]
-        return [] if None in values else values
 
-    def every(name: str) -> bool | None:
-        if any(getattr(certificate, name) is False for certificate in certificates):
-            return False
-        return True if known(name) else None
+# Thousands of certificates are kept as a table, with a row each and NaN for None.
 
-    return Certificate(
-        primal=sum(known("primal")),
-        dual=sum(known("dual")) if known("dual") else None,
-        kkt_violation=max(known("kkt_violation"), default=None),
-        iterations=sum(known("iterations")),
-        converged=every("converged"),
-        convex=every("convex"),
-        constant=bool(every("constant")),
-    )
+
+def as_row(proof: Certificate) -> Array:
+    values = proof.primal, proof.dual, proof.kkt_violation, proof.iterations
+    return np.array([*values, proof.converged, proof.convex, proof.constant], float)
+
+
+def from_row(row: Sequence[float] | Array) -> Certificate:
+    kinds = float, float, float, int, bool, bool, bool
+    fields: Any = [None if isnan(x) else kind(x) for kind, x in zip(kinds, row)]
+    return Certificate(*fields)
+
+
+def combine_rows(table: Array) -> Certificate:
+    primal, dual, _, iterations, *_ = table.sum(axis=0)
+    verdicts = table[:, 4:]
+    every = np.where((verdicts == 0).any(axis=0), 0, verdicts.min(axis=0))
+    return from_row([primal, dual, table[:, 2].max(), iterations, *every])

@@ -1,35 +1,41 @@
-"""The classifier with ν in place of C (chapter 11).
+"""The machines with ν: a classifier (chapter 11), and a regressor. The first is
 
     minimise ½‖w‖² − νN·ρ + Σ max(0, ρ − yᵢf(xᵢ))
 
 The margin's level ρ is an unknown. Dividing f by it gives the classifier with C = 1/ρ.
 """
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from svmlib._arrays import Array, Matrix
 from svmlib.kernels import Kernel
 from svmlib.machine import Machine, Solver, keep
-from svmlib.multiclass import Task
+from svmlib.multiclass import Tasks
 from svmlib.problem import DualProblem, Solution, fill
 
 THINNEST_MARGIN = 1e-3  # as a share of the data's radius in feature space
 
 
 class NuProblem(DualProblem):
-    """The dual with p = 0 and a second equality, Σα = total.
+    """The dual with a second equality, Σα = total.
 
     Together the equalities fix each class's Σα at half the total. The second one's
-    multiplier is the margin's level ρ, so r = Qα + b·y − ρ.
+    multiplier is the margin's level ρ, so r = Qα + p + b·y − ρ.
     """
 
     def __init__(
-        self, K: Matrix, y: Array, C: Array, total: float, known_psd: bool
+        self,
+        K: Matrix,
+        y: Array,
+        C: Array,
+        total: float,
+        known_psd: bool,
+        p: ArrayLike = 0.0,
     ) -> None:
-        super().__init__(K, y, C, p=0.0, known_psd=known_psd)
+        super().__init__(K, y, C, p, known_psd=known_psd)
         self.total, self.groups = total, [self.y > 0, self.y < 0]
 
     def start(self) -> Array:
@@ -49,6 +55,15 @@ class NuProblem(DualProblem):
 
     def imbalance(self, alpha: Array) -> float:
         return max(super().imbalance(alpha), abs(alpha.sum() - self.total))
+
+
+class MarginProblem(NuProblem):
+    """The classifier's, where p = 0."""
+
+    def is_hopeless(self, alpha: Array) -> bool:
+        # ‖w‖/Σα is at least the margin, since the best w is shorter still.
+        w_squared = alpha @ self.gradient(alpha)
+        return bool(w_squared <= (THINNEST_MARGIN * self.total) ** 2 * self.largest)
 
     def unit(self, alpha: Array, gradient: Array) -> float:
         # The machine divides f by ρ, and any violation with it.
@@ -71,7 +86,7 @@ def classifier(
 ) -> NuMachine:
     """Its margins are at f = ±1. Its certificate is for f before that scaling."""
     K, total = kernel(X, X), nu * weights.sum()
-    problem = NuProblem(K, y, weights, total, kernel.known_psd)
+    problem = MarginProblem(K, y, weights, total, kernel.known_psd)
     found = solve(problem)
     rho = problem.rho(found.alpha, problem.gradient(found.alpha))
     collapsed = rho <= THINNEST_MARGIN**2 * total * problem.largest
@@ -82,10 +97,33 @@ def classifier(
     return NuMachine(**vars(machine), C=C, collapsed=collapsed)
 
 
-def require_feasible(nu: float, tasks: Iterable[Task], weights: Array) -> None:
+def regressor(
+    X: Matrix, t: Array, C: Array, nu: float, kernel: Kernel, solve: Solver
+) -> Machine:
+    """Regression with ν in place of ε, which becomes an unknown (chapter 10)::
+
+        minimise ½‖w‖² + Σ Cᵢ (ν·ε + max(0, |tᵢ − f(xᵢ)| − ε))
+
+    It is `machine.regressor`'s problem with Σ(α + α*) = ν ΣC, whose multiplier is −ε.
+    """
+    n, level = len(t), float(np.median(t))
+    problem = NuProblem(
+        K=np.tile(kernel(X, X), (2, 2)),
+        y=np.repeat([1, -1], n),
+        C=np.tile(C, 2),
+        total=nu * C.sum(),
+        known_psd=kernel.known_psd,
+        p=np.concatenate([level - t, t - level]),
+    )
+    found = solve(problem)
+    return keep(kernel, X, found.alpha[:n] - found.alpha[n:], found.b + level, found)
+
+
+def require_feasible(nu: float, tasks: Tasks, weights: Array) -> None:
     """Each class must supply half of Σα = νN, with no α above its weight."""
-    sizes = [np.bincount(task.signs > 0, weights[task.rows]) for task in tasks]
-    largest = min(2 * pair.min() / pair.sum() for pair in sizes)
+    sizes = np.array([weights[rows].sum() for rows in tasks.members])
+    rivals = np.sort(sizes)[-1:] if tasks.in_pairs else sizes.sum() - sizes
+    largest = (2 * np.minimum(sizes, rivals) / (sizes + rivals)).min()
     if nu > largest * (1 + 1e-12):
         raise ValueError(
             f"nu={nu:g} is infeasible: the largest possible is {largest:.12g}, twice "

@@ -180,7 +180,7 @@ def _score(fold: _Fold, prices: Array, kernel: Kernel) -> tuple[list, bool]:
     """The accuracy at each C, and whether every fit converged."""
     engine, classes = Engine(kernel, reused=True), np.unique(fold.y)
     scores, converged = [], True
-    for _, rows, signs in multiclass.tasks(fold.y, classes, "ovo"):
+    for _, rows, signs in multiclass.Tasks(fold.y, classes, "ovo"):
         machine = engine.fit(_every_price, engine.part(fold.X, rows), signs, prices)
         scores.append(machine(fold.X_held).T)
         converged = converged and bool(machine.certificate.converged)

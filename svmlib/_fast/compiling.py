@@ -1,7 +1,10 @@
 """The one rule for when to compile, so that nobody waits for it on a small problem.
 
-Loading loops from numba's cache takes up to a second, and compiling them several. So
-work runs in NumPy until it has cost enough to be worth one or the other.
+Loading loops from numba's cache takes about a second, and compiling them many. So work
+runs in NumPy until the time that the loops would have saved, with that of the job at
+hand, passes that cost. Only a job that is long already is ever kept waiting to compile.
+
+Times are by a model, not a clock, so that every run is the same.
 """
 
 import hashlib
@@ -14,7 +17,7 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
-SMALL = 0.03  # estimated seconds of NumPy
+LOADING = 1.0  # seconds
 
 
 class Bundle:
@@ -23,25 +26,24 @@ class Bundle:
     def __init__(
         self, make: Callable[[], dict[str, Any]], sources: Sequence[Path], cost: float
     ) -> None:
-        self.loops = SimpleNamespace()  # what `make` returned, once it is loaded
+        self.loops = SimpleNamespace()  # takes what `make` returns, once it is loaded
         self.loaded = False
         self._make, self._sources, self._cost = make, sources, cost
         self._lock = threading.Lock()
-        self._spent = self._spent_on_large = 0.0
+        self._spent = 0.0
 
     def ready(self, seconds: float = 0.0) -> bool:
-        """Whether to use the loops for work that would take NumPy this long."""
-        if not self.loaded and self._spent + seconds > SMALL and has_numba():
+        """Whether to use the loops for a job on which they would save this long."""
+        total = self._spent + seconds
+        if not self.loaded and total > LOADING and has_numba():
             is_cached = self._receipt is not None and self._receipt.exists()
-            repays = seconds > SMALL and self._spent_on_large + seconds > self._cost
-            if is_cached or repays:
+            if is_cached or (seconds > LOADING and total > self._cost):
                 self.load()
         return self.loaded
 
     def spend(self, seconds: float) -> None:
-        """Note that NumPy did work of about this length."""
+        """Note that NumPy did work on which the loops would have saved this long."""
         self._spent += seconds
-        self._spent_on_large += seconds if seconds > SMALL else 0
 
     def load(self) -> None:
         """Load the loops now, compiling them if need be, where there is numba."""
@@ -60,9 +62,16 @@ class Bundle:
     def _receipt(self) -> Path | None:
         """A file that exists once the cache is filled. None if there can be none."""
         import numba
+        from llvmlite.binding import get_host_cpu_name
+        from numba.core.codegen import get_host_cpu_features
 
+        # numba keeps a cache for each processor, and a home can be shared by several.
+        processor = (
+            numba.config.CPU_NAME or get_host_cpu_name(),  # type: ignore[attr-defined]
+            numba.config.CPU_FEATURES or get_host_cpu_features(),  # type: ignore[attr-defined]
+        )
         files = [(path.name, path.stat().st_mtime) for path in self._sources]
-        state = repr((numba.__version__, sys.version, files))
+        state = repr((numba.__version__, sys.version, processor, files))
         name = f"compiled-{hashlib.sha256(state.encode()).hexdigest()[:16]}"
         folder = _cache_folder()
         return folder / name if folder else None

@@ -109,7 +109,8 @@ class WholeGram(Gram):
         return _gather(self.K, indices, indices)
 
     def combine(self, indices: Array, weights: Array, at: Array | None = None) -> Array:
-        return _add_rows(self.K, indices, weights)[slice(None) if at is None else at]
+        total = KERNEL.loops.add_rows(self.K, indices, weights)
+        return total if at is None else total[at]
 
     def rows(self, indices: Array | None = None) -> Rows:
         K = self.K if indices is None else self.block(indices)
@@ -140,7 +141,7 @@ class LazyGram(Gram):
             total = self.X @ (self.X[indices].T @ weights)
             return total if at is None else total[at]
         points = self.X[indices]
-        return tiles.sums(self.kernel, points, weights[:, None], self.X, at)[:, 0]
+        return tiles.sums(self.kernel, points, weights[:, None], self.X, at)[0, :, 0]
 
     def rows(self, indices: Array | None = None) -> Rows:
         X = self.X if indices is None else self.X[indices]
@@ -167,7 +168,7 @@ class StoringGram(LazyGram):
     def combine(self, indices: Array, weights: Array, at: Array | None = None) -> Array:
         slots = self.slot[indices]
         if not np.count_nonzero(slots < 0) or (slots := self._keep(indices)).min() >= 0:
-            total = _add_rows(self.store, slots, weights)
+            total = KERNEL.loops.add_rows(self.store, slots, weights)
             return total if at is None else total[at]
         kept = slots >= 0
         rest = super().combine(indices[~kept], weights[~kept], at)
@@ -204,29 +205,23 @@ def _is_costly(kernel: Kernel, X: Matrix) -> bool:
     return is_wide or kernel.name not in tiles.COMPILED
 
 
+def cheap_points(kernel: Kernel, X: Matrix) -> tiles.Extended | None:
+    """None unless SMO had best compute each row when it first needs it."""
+    return None if _is_costly(kernel, X) else tiles.extended(kernel, X)
+
+
 def _on_demand(kernel: Kernel, X: Matrix, store: Array, slot: Array) -> Rows | None:
-    points = None if _is_costly(kernel, X) else tiles.extended(kernel, X)
-    if points is None:
+    if (points := cheap_points(kernel, X)) is None:
         return None
     columns = KERNEL.loops.by_coordinate(points.left)
     return Rows(store, store, slot, points.left, columns, points.shape)
 
 
 def _gather(K: Array, rows: Array, columns: Array) -> Array:
-    if not KERNEL.ready():
-        return K[np.ix_(rows, columns)]
     block = np.empty((len(rows), len(columns)))
     parts = tiles.cut(len(rows), tiles.SHORTEST_JOB // max(1, len(columns)))
     spread(lambda i: KERNEL.loops.gather(K, rows[i], columns, block[i]), parts)
     return block
-
-
-def _add_rows(K: Array, rows: Array, weights: Array) -> Array:
-    if KERNEL.ready():
-        return KERNEL.loops.add_rows(K, rows, weights)
-    if 4 * len(rows) < len(K):
-        return weights @ K[rows]
-    return np.bincount(rows, weights, len(K)) @ K
 
 
 class DoubledGram(Gram):

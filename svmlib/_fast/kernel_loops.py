@@ -14,8 +14,8 @@ import numpy as np
 
 from svmlib._arrays import Array
 from svmlib._fast.compiling import compiled
+from svmlib._fast.numpy_loops import RBF, SIGMOID
 
-RBF, SIGMOID = -1, -2  # a `shape` of 0 or more is a polynomial's degree
 TILE = 128
 TAYLOR = tuple(1 / factorial(k) for k in range(13))
 LN2_HIGH, LN2_LOW = 0.6931471803691238, 1.9082149292705877e-10
@@ -99,25 +99,29 @@ def fill(left: Array, right: Array, shape: int, out: Array) -> None:
     finish(out.reshape(-1), shape)
 
 
-@compiled("void(Table, Table, i8, Table, f8[:, ::1])")
-def weigh(left: Array, right: Array, shape: int, weights: Array, out: Array) -> None:
-    """out = K(right, left) @ weights, with no more than a tile of K at a time."""
-    height, columns = (
-        min(len(left), max(32, TILE**2 * 2 // len(right))),
-        weights.shape[1],
-    )
-    scratch = np.empty(height * len(right))
-    total, part = out.reshape(-1), np.empty(out.size)
-    for start in range(0, len(left), height):
-        some, their = left[start : start + height], weights[start : start + height]
-        tile = scratch[: len(some) * len(right)].reshape(len(some), len(right))
-        fill(some, right, shape, tile)
-        if columns == 1:
-            np.dot(their.reshape(-1), tile, part)
-        else:
-            np.dot(tile.T, their, part.reshape(len(right), columns))
-        for k in range(len(total)):
-            total[k] = part[k] + (total[k] if start else 0.0)
+@compiled("void(Table, Table, i8, Table, Indices, f8[:, :, ::1])")
+def weigh(
+    left: Array, right: Array, shape: int, weights: Array, ends: Array, out: Array
+) -> None:
+    """Add K(right, left) @ weights to `out`, with a tile of K at a time.
+
+    Each run of `left`, up to the next of `ends`, is added to its own part of `out`.
+    """
+    height = min(len(left), max(32, TILE**2 * 2 // len(right)))
+    scratch, part = np.empty(height * len(right)), np.empty(out[0].size)
+    for run in range(len(ends)):
+        total = out[run].reshape(-1)
+        for start in range(ends[run - 1] if run else 0, ends[run], height):
+            end = min(start + height, ends[run])
+            some, their = left[start:end], weights[start:end]
+            tile = scratch[: len(some) * len(right)].reshape(len(some), len(right))
+            fill(some, right, shape, tile)
+            if weights.shape[1] == 1:
+                np.dot(their.reshape(-1), tile, part)
+            else:
+                np.dot(tile.T, their, part.reshape(len(right), weights.shape[1]))
+            for k in range(len(total)):
+                total[k] += part[k]
 
 
 @compiled("f8[::1](Table, Indices, Vector)")
@@ -173,9 +177,9 @@ def fill_row(point: Array, columns: Array, shape: int, out: Array) -> None:
 SPARSE = "Tuple((f8[::1], u4[::1], i8[::1], f8[::1]))"
 
 
-@compiled(f"void({SPARSE}, i8, {SPARSE}, i8, f8[:, ::1])")
-def fill_sparse(left: tuple, first: int, right: tuple, shape: int, out: Array) -> None:
-    """Rows of K from `first` on. `right` lists each feature's points."""
+@compiled(f"void({SPARSE}, i8, {SPARSE}, f8[:, ::1])")
+def fill_sparse(left: tuple, first: int, right: tuple, out: Array) -> None:
+    """Rows of inner products from `first` on. `right` lists each feature's points."""
     values, features, starts, shifts = left
     their_values, their_points, their_starts, their_shifts = right
     for k in range(len(out)):
@@ -188,4 +192,3 @@ def fill_sparse(left: tuple, first: int, right: tuple, shape: int, out: Array) -
             points, factors = their_points[part], their_values[part]
             for e in range(len(points)):
                 row[points[e]] += value * factors[e]
-        finish(row, shape)

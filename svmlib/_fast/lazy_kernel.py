@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from svmlib._arrays import BLOCK_ENTRIES, Array, Matrix
+from svmlib._arrays import BLOCK_ENTRIES, Array, Matrix, is_sparse
 from svmlib._fast import gram, threads, tiles, working_set
 from svmlib.kernels import Kernel
 
@@ -35,7 +35,13 @@ class LazyKernel(Kernel):
         if kernel.name == "precomputed":
             return gram.WholeGram(X)
         rows_kept = max(2, int(self.cache_size * 2**20 / (8 * n * threads.team_size())))
-        compiled = self.compiled and working_set.is_compiled(n)
+        compiled = self.compiled
+        if compiled:
+            working_set.prepare_for(n)
+        if is_sparse(X) and kernel.name in tiles.COMPILED:
+            from svmlib._fast.sparse_tiles import narrowed
+
+            (X,) = narrowed(X.tocsr())
         if n <= rows_kept and not compiled and n * n <= BLOCK_ENTRIES:
             return kernel(X, X)
         if n <= rows_kept and (self.reused or not compiled):
@@ -56,20 +62,15 @@ class _Product:
             return self.Z @ (self.points.T @ coef)
         columns = coef if coef.ndim == 2 else coef[:, None]
         with threads.all_cores(self.Z.shape[0] * len(coef)):
-            total = tiles.sums(self.kernel, self.points, columns, self.Z)
+            total = tiles.sums(self.kernel, self.points, columns, self.Z)[0]
         return total if coef.ndim == 2 else total[:, 0]
 
 
 def scores(
-    kernel: Kernel, Z: Matrix, points: Matrix, coef: Array, class_sizes: Array
+    kernel: Kernel, Z: Matrix, points: Matrix, coef: Array, sizes: Array
 ) -> Array:
-    """Of many machines, each class's support vectors serve only a few."""
-    if coef.shape[1] <= 10 or Z.shape[0] * coef.size <= 3e7:
-        return _Product(kernel, Z, points) @ coef
-    total = np.zeros((Z.shape[0], coef.shape[1]))
-    with threads.all_cores(np.inf):
-        for end, size in zip(np.cumsum(class_sizes), class_sizes):
-            rows = slice(end - size, end)
-            served = np.flatnonzero(coef[rows].any(axis=0))
-            total[:, served] += tiles.sums(kernel, points[rows], coef[rows, served], Z)
-    return total
+    has_small_w = points.shape[1] * coef.shape[1] <= max(points.size, Z.size)
+    if kernel.name == "linear" and len(sizes) == 1 and has_small_w:
+        return (Z @ (points.T @ coef))[None]
+    with threads.all_cores(Z.shape[0] * coef.size):
+        return tiles.sums(kernel, points, coef, Z, sizes=sizes)

@@ -1,8 +1,9 @@
-"""The kernel machines' compiled loops, which are not imported until they are wanted."""
+"""The kernel machines' loops: NumPy's, until the compiled ones repay their import."""
 
 from pathlib import Path
 from typing import Any
 
+from svmlib._fast import numpy_loops
 from svmlib._fast.compiling import Bundle
 
 
@@ -13,4 +14,5 @@ def _import() -> dict[str, Any]:
 
 
 SOURCES = [Path(__file__).with_name(f"{name}_loops.py") for name in ("kernel", "smo")]
-KERNEL = Bundle(_import, SOURCES, cost=5.0)
+KERNEL = Bundle(_import, SOURCES, cost=15.0)
+vars(KERNEL.loops).update(vars(numpy_loops))

@@ -10,9 +10,9 @@ from typing import Any
 
 import numpy as np
 
-from svmlib._arrays import Array
+from svmlib._arrays import EPS, Array
 from svmlib._fast.compiling import compiled
-from svmlib._fast.kernel_loops import add_rows, fill_row, gather
+from svmlib._fast.kernel_loops import add_rows, by_coordinate, fill_row, gather
 
 LOWEST = np.iinfo(np.int64).min
 SIGNATURE = (
@@ -148,3 +148,85 @@ def descend_far(
             wanted -= add_rows(K, slot[free], moved - beta[free])
             for k in range(len(free)):
                 beta[free[k]] = moved[k]
+
+
+@compiled(inline="always")
+def _subtract_rows(
+    store: Array,
+    slot: Array,
+    points: Array,
+    columns: Array,
+    shape: int,
+    beta: Array,
+    out: Array,
+) -> None:
+    """out −= Kβ."""
+    used = slot.max() + 1
+    for i in range(len(beta)):
+        if beta[i] != 0:
+            if slot[i] < 0:
+                fill_row(points[i], columns, shape, store[used])
+                slot[i], used = used, used + 1
+            row, weight = store[slot[i]], beta[i]
+            for k in range(len(out)):
+                out[k] -= weight * row[k]
+
+
+@compiled(
+    "void(Table, Table, i8, i8[:, ::1], Indices, Table, Table, Table, i8[:, ::1],"
+    " f8[:, ::1], f8[:, ::1], Vector, Indices, i8[::1])"
+)
+def descend_each(
+    K: Array,
+    left: Array,
+    shape: int,
+    index: Array,
+    sizes: Array,
+    diagonal: Array,
+    low: Array,
+    high: Array,
+    group: Array,
+    beta: Array,
+    wanted: Array,
+    tol: Array,
+    limit: Array,
+    steps: Array,
+) -> None:
+    """`descend` on many problems, a row of each table for each: see `pairs`.
+
+    Their points are the `index` rows of K or, if K is empty, of `left`. `wanted` comes
+    in as it would be for β = 0, and goes out computed afresh from β.
+    """
+    space = np.empty(sizes.max() ** 2)
+    for m in range(len(sizes)):
+        n = sizes[m]
+        store, b, w = space[: n * n].reshape(n, n), beta[m, :n], wanted[m, :n]
+        if len(K):
+            gather(K, index[m, :n], index[m, :n], store)
+            slot, points, columns = np.arange(n), store, store
+        else:
+            slot, points = np.full(n, -1), np.empty((n, left.shape[1]))
+            for k in range(n):
+                for f in range(left.shape[1]):
+                    points[k, f] = left[index[m, k], f]
+            columns = by_coordinate(points)
+        rows, now = (store, store, slot, points, columns, shape), w.copy()
+        _subtract_rows(store, slot, points, columns, shape, b, now)
+        state = diagonal[m, :n], low[m, :n], high[m, :n], group[m, :n], b, now
+        flattest, aim = EPS * (diagonal[m].max() or 1.0), tol[m]
+        for _ in range(2):
+            taken, settled = descend_far(
+                *rows, *state, aim, flattest, limit[m] - steps[m]
+            )
+            steps[m] += taken
+            # A free point pays its whole C for a violation, and the gap must be small.
+            total, exposed = 0.0, 0.0
+            for k in range(n):
+                total += abs(b[k])
+                exposed += (
+                    high[m, k] - low[m, k] if low[m, k] < b[k] < high[m, k] else 0
+                )
+            if not settled or not 0.01 * total < aim * exposed / 4 < np.inf:
+                break
+            aim = max(0.04 * total / exposed, aim / 1000)
+        _subtract_rows(store, slot, points, columns, shape, b, w)

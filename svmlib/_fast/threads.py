@@ -15,7 +15,11 @@ from typing import Any
 
 from threadpoolctl import ThreadpoolController
 
+from svmlib._arrays import Array
+from svmlib._fast.loops import KERNEL
+
 FEWEST_VALUES = 150_000
+FEWEST_TO_START = 10_000_000  # finding BLAS among the libraries takes some 20 ms
 
 _owner = threading.Lock()
 _mine = threading.local()  # the `threads` that it may use; its `team`, and if `failed`
@@ -23,7 +27,9 @@ _mine = threading.local()  # the `threads` that it may use; its `team`, and if `
 
 def all_cores(kernel_values: float) -> AbstractContextManager:
     """Let `spread` use threads, if work of this size would repay the trouble."""
-    return nullcontext() if kernel_values < FEWEST_VALUES else _holding_cores()
+    has_started = KERNEL.loaded or _blas.cache_info().currsize
+    fewest = FEWEST_VALUES if has_started else FEWEST_TO_START
+    return nullcontext() if kernel_values < fewest else _holding_cores()
 
 
 @contextmanager
@@ -46,16 +52,11 @@ def team_size() -> int:
     return getattr(_mine, "team", 1)
 
 
-def largest_first(work: Callable, items: Sequence, sizes: Sequence[int]) -> list:
+def largest_first(work: Callable, items: Sequence, sizes: Array) -> None:
     """`work` on each item, on every core, in an order that ends them together."""
-    results = [None] * len(items)
-
-    def one(k: int) -> None:
-        results[k] = work(items[k])
-
+    order = sorted(range(len(items)), key=lambda k: -sizes[k])
     with all_cores(float("inf")):
-        spread(one, sorted(range(len(items)), key=lambda k: -sizes[k]))
-    return results
+        spread(work, [items[k] for k in order])
 
 
 def spread(work: Callable[[Any], object], items: Sequence) -> None:

@@ -9,9 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from svmlib._arrays import EPS, Array, Matrix, is_sparse, squared_norms
+from svmlib._arrays import EPS, Array, Matrix, in_runs, is_sparse
 from svmlib._checks import finite
 from svmlib._fast.loops import KERNEL
+from svmlib._fast.numpy_loops import RBF, SIGMOID
 from svmlib._fast.threads import spread
 from svmlib.kernels import Kernel
 
@@ -20,7 +21,7 @@ CHEAP_FEATURES = 64  # with no more, computing a value is little dearer than fet
 WIDTH = 256  # of a tile
 SHORTEST_JOB = 2**18  # kernel values; less is not worth handing to another thread
 LONGEST_JOB = 2**30  # multiplications; more would delay Ctrl-C
-SECONDS_A_VALUE = 1e-8  # in NumPy
+SECONDS_A_VALUE = 3e-9  # that compiling saves
 LARGEST_ERROR = 1e-11  # in an RBF exponent, which is a difference of large terms
 
 
@@ -36,7 +37,7 @@ def matrix(kernel: Kernel, A: Matrix, B: Matrix, out: Array | None = None) -> Ar
     """K(A, B)."""
     (m, d), n = A.shape, B.shape[0]
     out = np.empty((m, n)) if out is None else out
-    KERNEL.ready(SECONDS_A_VALUE * m * n)
+    _count(m * n)
     if not is_sparse(B) and (points := extended(kernel, A)):
         right = points.right(B, np.arange(n))
         mirrored = A is B and d > CHEAP_FEATURES
@@ -57,38 +58,52 @@ def matrix(kernel: Kernel, A: Matrix, B: Matrix, out: Array | None = None) -> Ar
 
 
 def sums(
-    kernel: Kernel, A: Matrix, weights: Array, B: Matrix, rows: Array | None = None
+    kernel: Kernel,
+    A: Matrix,
+    weights: Array,
+    B: Matrix,
+    rows: Array | None = None,
+    sizes: Array | None = None,
 ) -> Array:
-    """K(B[rows], A) @ weights, where `weights` has a column for each sum."""
+    """K(B[rows], A) @ weights, in a part for each run of A's rows of these `sizes`."""
     (m, d), n = A.shape, B.shape[0] if rows is None else len(rows)
-    out = np.zeros((n, weights.shape[1]))
+    sizes = np.array([m]) if sizes is None else sizes
+    out = np.zeros((len(sizes), n, weights.shape[1]))
     if not (m and n):
         return out
-    KERNEL.ready(SECONDS_A_VALUE * m * n)
+    _count(m * n)
     if not is_sparse(B) and (points := extended(kernel, A)):
         which = np.arange(n) if rows is None else rows
-        weights = np.ascontiguousarray(weights)
+        weights, ends = np.ascontiguousarray(weights), sizes.cumsum()
 
         def work(i: slice) -> None:
-            KERNEL.loops.weigh(
-                points.left, points.right(B, which[i]), points.shape, weights, out[i]
-            )
+            right = points.right(B, which[i])
+            part = np.zeros((len(sizes), len(right), weights.shape[1]))
+            KERNEL.loops.weigh(points.left, right, points.shape, weights, ends, part)
+            out[:, i] = part
 
-        longest = max(SHORTEST_JOB // m, min(WIDTH, LONGEST_JOB // (m * d)))
+        widest = WIDTH if KERNEL.loaded else 16  # NumPy's tile is all of A high
+        longest = max(SHORTEST_JOB // m, min(widest, LONGEST_JOB // (m * d)))
     else:
         fill_rows = _row_filler(kernel, B if rows is None else B[rows], A)
 
         def work(i: slice) -> None:
-            out[i] = fill_rows(i, np.empty((len(out[i]), m))) @ weights
+            K = fill_rows(i, np.empty((out[:, i].shape[1], m)))
+            out[:, i] = in_runs(K, weights, sizes)
 
         longest = SHORTEST_JOB // m
     spread(work, cut(n, longest))
     return finite(out)
 
 
+def _count(values: int) -> None:
+    if not KERNEL.ready(SECONDS_A_VALUE * values):
+        KERNEL.spend(SECONDS_A_VALUE * values)
+
+
 def extended(kernel: Kernel, A: Matrix) -> Extended | None:
     """None if the compiled loops for dense points do not suit."""
-    if kernel.name not in COMPILED or is_sparse(A) or not KERNEL.ready():
+    if kernel.name not in COMPILED or is_sparse(A):
         return None
     factor, coef0, shape = _constants(kernel)
     terms = factor**0.5, coef0, shape
@@ -104,34 +119,17 @@ def _row_filler(
     kernel: Kernel, A: Matrix, B: Matrix
 ) -> Callable[[slice, Array], Array]:
     """A function that writes the given rows of K(A, B) into an array."""
+    if kernel.name in COMPILED and (is_sparse(A) or is_sparse(B)):
+        from svmlib._fast.sparse_tiles import row_filler
+
+        if quickly := row_filler(kernel, _constants(kernel), LARGEST_ERROR, A, B):
+            return quickly
 
     def plainly(rows: slice, out: Array) -> Array:
         out[:] = kernel(A[rows], B)
-        KERNEL.spend(SECONDS_A_VALUE * out.size)
         return out
 
-    either_sparse = is_sparse(A) or is_sparse(B)
-    if kernel.name not in COMPILED or not either_sparse or not KERNEL.ready():
-        return plainly
-    from scipy import sparse
-
-    factor, coef0, shape = _constants(kernel)
-    sides = []
-    for X, scale in ((sparse.csr_matrix(A), factor), (sparse.csc_matrix(B), 1.0)):
-        shifts = np.full(X.shape[0], coef0 / 2)
-        if kernel.name == "rbf":
-            shifts = -kernel.gamma * squared_norms(X)
-            if not -EPS * shifts.min() < LARGEST_ERROR:
-                return plainly
-        sides.append(
-            (scale * X.data, X.indices.astype("u4"), X.indptr.astype("i8"), shifts)
-        )
-
-    def quickly(rows: slice, out: Array) -> Array:
-        KERNEL.loops.fill_sparse(sides[0], rows.start, sides[1], shape, out)
-        return out
-
-    return quickly
+    return plainly
 
 
 def _constants(kernel: Kernel) -> tuple[float, float, int]:
@@ -139,8 +137,8 @@ def _constants(kernel: Kernel) -> tuple[float, float, int]:
     if kernel.name == "linear":
         return 1.0, 0.0, 1
     if kernel.name == "rbf":
-        return 2 * kernel.gamma, 0.0, -1
-    shape = -2 if kernel.name == "sigmoid" else int(kernel.degree)
+        return 2 * kernel.gamma, 0.0, RBF
+    shape = SIGMOID if kernel.name == "sigmoid" else int(kernel.degree)
     return kernel.gamma, float(kernel.coef0), shape
 
 

@@ -27,12 +27,17 @@ FEWEST_ROWS_IN_THREADS = 600  # smaller fits are mostly Python, where threads ta
 
 
 def numpy_seconds(n: int) -> float:
-    """About what the readable SMO would take."""
-    return 1e-4 * n + 5e-8 * n**2
+    """About what the compiled loops save on an ordinary fit."""
+    return 1e-3 + 1e-5 * n + 3e-9 * n**2
 
 
-def is_compiled(n: int) -> bool:
-    return KERNEL.ready(numpy_seconds(n))
+def step_seconds(n: int) -> float:
+    """The same for one step of SMO on n variables."""
+    return 2e-5 + 8e-9 * min(n, MOST_CHOSEN)
+
+
+def prepare_for(n: int) -> None:
+    KERNEL.ready(numpy_seconds(n))
 
 
 def suits_threads(n: int, n_fits: int) -> bool:
@@ -41,17 +46,17 @@ def suits_threads(n: int, n_fits: int) -> bool:
 
 
 def rounds_for(
-    problem: DualProblem, report: Callable, finish_effort: Callable[[int, int], float]
-) -> Callable | None:
-    """A `smo.Round` for this problem, or None if it does not repay compiling.
+    problem: DualProblem,
+    report: Callable,
+    finish_effort: Callable[[int, int], float],
+    shrinking: bool,
+) -> Callable:
+    """A `smo.Round` for this problem.
 
     Effort is in microseconds, by the model of `active_set`. `finish_effort` gives that
     of one of its steps, from the counts of all the variables and of the free ones.
     """
     n = len(problem.y)
-    if not is_compiled(n):
-        KERNEL.spend(numpy_seconds(n))
-        return None
     K = problem.K if isinstance(problem.K, Gram) else WholeGram(problem.K)
     patience = 2000.0  # the crawling that SMO is allowed before the finish has a turn
 
@@ -59,9 +64,10 @@ def rounds_for(
         problem: DualProblem, alpha: Array, tol: float, done: int, left: int
     ) -> tuple[Array, int, float]:
         nonlocal patience
-        search = _Search(problem, K, alpha, left)
+        search = _Search(problem, K, alpha, left, shrinking)
+        KERNEL.ready(done * step_seconds(n))  # what has been long may well go on
         if n <= EXACT:
-            crawled = search.exactly()
+            crawled = search.exactly(tol)
         else:
             crawled = search.in_rounds(
                 tol,
@@ -80,8 +86,15 @@ def rounds_for(
 class _Search:
     """One pass from an exact gradient to the next. β = y·α."""
 
-    def __init__(self, problem: DualProblem, K: Gram, alpha: Array, limit: int) -> None:
-        y = problem.y
+    def __init__(
+        self,
+        problem: DualProblem,
+        K: Gram,
+        alpha: Array,
+        limit: int,
+        shrinking: bool = True,
+    ) -> None:
+        y, self.shrinking = problem.y, shrinking
         self.problem, self.K, self.left, self.steps = problem, K, limit, 0
         self.beta, self.wanted = y * alpha, -y * problem.gradient(alpha)
         wall = y * problem.C
@@ -92,9 +105,13 @@ class _Search:
     def alpha(self) -> Array:
         return np.abs(self.beta)
 
-    def exactly(self) -> float | None:
+    def exactly(self, tol: float) -> float | None:
         """Returns None or, if SMO crawls, the effort that the finish is worth."""
         n = len(self.beta)
+        if not KERNEL.loaded:  # the finish's few steps are then quicker than SMO's many
+            self._descend(None, self._target(tol), max(50, 2 * n))
+            KERNEL.spend(1e-3)
+            return SMALL_EFFORT
         tol = 1e-12 * self.problem.unit(self.alpha, -self.problem.y * self.wanted)
         settled = self._descend(None, tol, n * min(n + 5, 200))
         return None if settled else SMALL_EFFORT
@@ -122,7 +139,8 @@ class _Search:
             before = self.beta[chosen]
             enough = max(target, SETTLING * violation) if len(others) else target
             if not self._descend(chosen, enough, 5 * max(len(chosen), 1000)):
-                crawled += (self.steps - steps) * (len(chosen) + 100) / 1000
+                each = (len(chosen) + 100) / 1000 + (0 if KERNEL.loaded else 20)
+                crawled += (self.steps - steps) * each
             change = self.beta[chosen] - before
             (moved,) = change.nonzero()
             if not len(moved) or problem.rounding(self.alpha) > 1:
@@ -143,7 +161,8 @@ class _Search:
         K, part = self.K, slice(None) if chosen is None else chosen
         beta, wanted = self.beta[part], self.wanted[part]
         loops = KERNEL.loops
-        loop = loops.descend_far if len(self.beta) <= EXACT else loops.descend
+        is_far = len(self.beta) <= EXACT and KERNEL.loaded
+        loop = loops.descend_far if is_far else loops.descend
         steps, settled = loop(
             *K.rows(chosen),
             K.diagonal()[part],
@@ -158,6 +177,7 @@ class _Search:
         )
         self.beta[part], self.wanted[part] = beta, wanted
         self.steps, self.left = self.steps + steps, self.left - steps
+        KERNEL.spend(steps * step_seconds(len(beta)))
         return settled
 
     def _choose(
@@ -166,7 +186,7 @@ class _Search:
         """The violation, who stays active, which of them move, and the free count."""
         beta, wanted = self.beta[active], self.wanted[active]
         can_rise, can_fall = beta < self.high[active], beta > self.low[active]
-        free, stays = can_rise & can_fall, np.zeros(len(active), dtype=bool)
+        free, stays = can_rise & can_fall, np.full(len(active), not self.shrinking)
         violation, sides = 0.0, []
         for group in self.problem.groups:
             up = np.where(can_rise & group[active], wanted, -np.inf)

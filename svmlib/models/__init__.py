@@ -2,8 +2,9 @@
 
 from svmlib.models.linear_svc import LinearSVC
 from svmlib.models.nu_svc import NuSVC
+from svmlib.models.nu_svr import NuSVR
 from svmlib.models.one_class import OneClassSVM
 from svmlib.models.svc import SVC
 from svmlib.models.svr import SVR
 
-__all__ = ["SVC", "SVR", "LinearSVC", "NuSVC", "OneClassSVM"]
+__all__ = ["SVC", "SVR", "LinearSVC", "NuSVC", "NuSVR", "OneClassSVM"]

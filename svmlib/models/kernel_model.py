@@ -7,8 +7,8 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
 from svmlib import _speed, engine
-from svmlib._arrays import Array, Matrix, blocks, dense, is_sparse, take
-from svmlib._checks import check_choice, check_number, symmetric
+from svmlib._arrays import Array, Matrix, blocks, dense, in_runs, is_sparse, take
+from svmlib._checks import check_choice, check_flag, check_number, symmetric
 from svmlib.engine import Engine
 from svmlib.kernels import FORMULAS, Kernel, as_kernel
 from svmlib.machine import Machine
@@ -19,7 +19,7 @@ from svmlib.solvers.progress import Report
 
 
 class KernelModel(CertifiedModel):
-    """The base of `SVC`, `NuSVC`, `SVR` and `OneClassSVM`. Each has its own `fit`."""
+    """The base of the models that take a kernel. Each has its own `fit`."""
 
     kernel: Any
     degree: int
@@ -27,8 +27,10 @@ class KernelModel(CertifiedModel):
     coef0: float
     tol: float
     cache_size: float
+    shrinking: bool
     max_iter: int
     solver: str
+    _w: Array | None = None  # for the linear kernel, unless it would be too large
 
     @property
     def coef_(self) -> Array:
@@ -39,7 +41,16 @@ class KernelModel(CertifiedModel):
                 'coef_ exists only for kernel="linear". For other kernels w lives in '
                 "feature space: use dual_coef_ and support_vectors_."
             )
-        return self._w.T
+        return self._weights() if self._w is None else self._w.T
+
+    @property
+    def fit_status_(self) -> int:
+        """0 if the fit converged, and otherwise 1."""
+        return int(not self.certificate_.converged)
+
+    @property
+    def _gamma(self) -> float:
+        return self.gamma_  # other courses read it by scikit-learn's private name
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -61,7 +72,9 @@ class KernelModel(CertifiedModel):
         check_number("cache_size", self.cache_size, above=0)
         check_number("max_iter", self.max_iter, least=-1, whole=True)
         check_choice("solver", self.solver, SOLVERS)
+        check_flag("shrinking", self.shrinking)
         X = check_points(self, X, fitting=True)
+        self.shape_fit_, self._w = X.shape, None
         if self.kernel == "precomputed":
             if X.shape[0] != X.shape[1]:
                 raise ValueError(
@@ -75,54 +88,63 @@ class KernelModel(CertifiedModel):
             self.gamma_ = float(self.gamma)
         else:
             self.gamma_ = _scale_gamma(X) if self.gamma == "scale" else 1 / X.shape[1]
+        if isinstance(self.gamma, str) and not 0 < self.gamma_ < np.inf:
+            raise ValueError(
+                f"X is too {'small' if self.gamma_ > 1 else 'large'} to square in "
+                "float64. Scale X: divide it by its largest value, say."
+            )
         self._kernel = Kernel(self.kernel, self.gamma_, self.degree, self.coef0)
         return X
 
     def _engine(self, report: Report) -> Engine:
         settings = self.solver, self.tol, self.max_iter, self.cache_size
-        return Engine(self._kernel, *settings, report)
+        return Engine(self._kernel, *settings, report, shrinking=self.shrinking)
 
-    def _keep(
-        self, X: Matrix, rows: Array, machine: Machine, order: Any = slice(None)
-    ) -> None:
-        """Store a machine of these rows of X, with its support vectors in `order`."""
-        self._keep_support(X, rows[machine.support[order]])
-        self.dual_coef_ = machine.coef[None, order]
-        self._coefficients = self.dual_coef_.T
-        if self.kernel == "linear":
+    def _keep(self, X: Matrix, rows: Array, machine: Machine) -> None:
+        """Store the one machine of these rows of X."""
+        self._keep_support(X, rows[machine.support], machine.coef[None])
+        if self.kernel == "linear" and not is_sparse(X):
             self._w = engine.weights(machine)[:, None]
         self.intercept_ = np.array([machine.b])
         self.certificate_ = machine.certificate
 
-    def _keep_support(self, X: Matrix, support: Array) -> None:
-        self.support_ = support
+    def _keep_support(self, X: Matrix, support: Array, coef: Array) -> None:
+        self.support_, self.dual_coef_ = support, coef
         self.n_support_ = np.array([len(support)])
-        precomputed = self.kernel == "precomputed"
+        precomputed = self._kernel.name == "precomputed"
         self.support_vectors_ = np.empty((0, 0)) if precomputed else take(X, support)
 
-    def _scores(self, X: Any) -> Array:
+    def _weights(self) -> Array:
+        return self.dual_coef_ @ self.support_vectors_
+
+    def _scores(self, points: Matrix) -> Array:
         """f(x), with a row for each point and a column for each machine."""
-        check_is_fitted(self)
-        X = check_points(self, X, fitting=False)
-        kernel, coef = self._kernel, self._coefficients
-        if kernel.name == "linear":
-            return X @ self._w + self.intercept_
-        if kernel.name == "precomputed":
-            return X[:, self.support_] @ coef + self.intercept_
-        sums = _speed.scores(kernel, X, self.support_vectors_, coef, self.n_support_)
+        sums = self._sums(points) if self._w is None else points @ self._w
         return sums + self.intercept_
 
+    def _sums(self, points: Matrix) -> Array:
+        return self._parts(points, np.array([len(self.support_)]))[0]
 
+    def _parts(self, points: Matrix, sizes: Array) -> Array:
+        """Σ coefᵢ K(xᵢ, x) over each run of support vectors, of these sizes."""
+        coef = self.dual_coef_.T
+        if self._kernel.name == "precomputed":
+            return in_runs(points[:, self.support_], coef, sizes)
+        return _speed.scores(self._kernel, points, self.support_vectors_, coef, sizes)
+
+
+@np.errstate(all="ignore")  # the caller explains an overflow
 def _scale_gamma(X: Matrix) -> float:
     """What `gamma="scale"` means: 1 / (features × variance), or 1 for constant X."""
     if is_sparse(X):
-        size, mean = X.shape[0] * X.shape[1], X.mean()
+        size = X.shape[0] * X.shape[1]
+        mean = X.data.sum() / size
         variance = (((X.data - mean) ** 2).sum() + (size - X.nnz) * mean**2) / size
     else:
         mean = X.sum() / X.size
         parts = ((X[rows] - mean).ravel() for rows in blocks(*X.shape))
         variance = sum(part @ part for part in parts) / X.size
     # For constant X, the computed variance need not be exactly 0.
-    if variance <= (1e-9 * mean) ** 2 and X.max() == X.min():
+    if not variance > (1e-9 * mean) ** 2 and X.max() == X.min():
         return 1.0
     return float(1 / (X.shape[1] * variance))

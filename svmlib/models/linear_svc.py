@@ -24,7 +24,7 @@ from svmlib.solvers.progress import Report
 SOLVERS = {"cd": coordinate_descent.solve, "sgd": sgd.solve}
 
 
-class LinearSVC(Classifier, CertifiedModel):
+class LinearSVC(Classifier):
     """A linear classifier that never forms a Gram matrix.
 
     It is not `SVC(kernel="linear")`. As in scikit-learn, by default it squares the
@@ -110,7 +110,7 @@ class LinearSVC(Classifier, CertifiedModel):
             X, y, sample_weight, balance_weights=True
         )
 
-        tasks = multiclass.tasks(labels, classes, self.strategy, weights)
+        tasks = multiclass.Tasks(labels, classes, self.strategy, weights)
         measure = "objective" if self.solver == "sgd" else "KKT violation"
         solutions = []
         with progress_of(self, len(tasks), "epoch", measure) as progress:
@@ -124,11 +124,10 @@ class LinearSVC(Classifier, CertifiedModel):
                 solutions.append(self._solve(problem, progress.report))
                 progress.machine_done()
 
-        for member, task, found in zip(self._members(classes, tasks), tasks, solutions):
-            member._keep(found, task.rows, len(labels))
-        if len(tasks) > 1:
-            self.coef_ = self._sign * np.vstack([m.coef_ for m in self._machines])
-            self._gather_members()
+        proofs = [multiclass.as_row(found.certificate) for found in solutions]
+        self._keep_classes(classes, np.array(proofs))
+        w = self._sign * np.array([found.w for found in solutions])
+        self.coef_, self.intercept_ = w[:, :-1], w[:, -1] * self._constant
         if not all(found.settled for found in solutions):
             warnings.warn(
                 f"SGD had not settled after max_iter={self.max_iter} epochs. Raise "
@@ -176,12 +175,9 @@ class LinearSVC(Classifier, CertifiedModel):
         random = check_random_state(self.random_state)
         return solve(problem, self.tol, self.max_iter, random, report)
 
-    def _keep(self, found: LinearSolution, rows: Array, n_rows: int) -> None:
-        self._alpha = np.zeros(n_rows)
-        self._alpha[rows] = found.alpha
-        self.coef_, self.intercept_ = found.w[None, :-1], found.w[-1:] * self._constant
-        self.certificate_ = found.certificate
+    def _fill_members(self, members: list) -> None:
+        for number, member in enumerate(members):
+            member.coef_ = self._sign * self.coef_[[number]]
 
-    def _scores(self, X: Any) -> Array:
-        check_is_fitted(self)
-        return check_points(self, X, fitting=False) @ self.coef_.T + self.intercept_
+    def _scores(self, points: Matrix) -> Array:
+        return points @ self.coef_.T + self.intercept_

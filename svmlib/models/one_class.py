@@ -21,7 +21,7 @@ class OneClassSVM(OutlierMixin, KernelModel):
     nu
         At most this share of the training points are outliers, and at least this
         share are support vectors.
-    kernel, degree, gamma, coef0, tol, cache_size, max_iter, solver, verbose
+    kernel, degree, gamma, coef0, shrinking, tol, cache_size, max_iter, solver, verbose
         As for `SVC`.
 
     Attributes
@@ -47,6 +47,7 @@ class OneClassSVM(OutlierMixin, KernelModel):
         degree: int = 3,
         gamma: float | str = "scale",
         coef0: float = 0.0,
+        shrinking: bool = True,
         tol: float = 1e-3,
         cache_size: float = 200,
         max_iter: int = -1,
@@ -58,6 +59,7 @@ class OneClassSVM(OutlierMixin, KernelModel):
         self.degree = degree
         self.gamma = gamma
         self.coef0 = coef0
+        self.shrinking = shrinking
         self.tol = tol
         self.cache_size = cache_size
         self.max_iter = max_iter
@@ -84,7 +86,7 @@ class OneClassSVM(OutlierMixin, KernelModel):
 
     def decision_function(self, X: Matrix) -> Array:
         """Σ αᵢK(xᵢ, x) − ρ, which is negative for an outlier."""
-        return self._scores(X)[:, 0]
+        return self._scores(self._points(X))[:, 0]
 
     def score_samples(self, X: Matrix) -> Array:
         """Σ αᵢK(xᵢ, x): the higher, the more ordinary."""

@@ -13,7 +13,7 @@ from svmlib.solvers.progress import Report, ignore
 
 class Progress(NamedTuple):
     report: Report  # for the solver
-    machine_done: Callable[[], object]
+    machine_done: Callable[..., object]  # with how many, if not one
 
 
 @contextmanager
@@ -22,7 +22,7 @@ def progress_of(
 ) -> Iterator[Progress]:
     """If the model is `verbose`, a bar of its machines or, with one, of the steps."""
     if not model.verbose:
-        yield Progress(ignore, lambda: None)
+        yield Progress(ignore, lambda *_: None)
         return
     from tqdm.auto import tqdm
 
@@ -33,7 +33,9 @@ def progress_of(
             bar.set_postfix_str(f"{measure} {value:.3g}", refresh=False)
             bar.update(max(0, steps - bar.n))
 
-        yield Progress(ignore, bar.update) if total else Progress(report, lambda: None)
+        yield (
+            Progress(ignore, bar.update) if total else Progress(report, lambda *_: None)
+        )
 
 
 def warn_if_unproven(model: Any) -> None:

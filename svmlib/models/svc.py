@@ -5,17 +5,16 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from svmlib import multiclass
-from svmlib._arrays import Matrix
+from svmlib._arrays import Array, Matrix
 from svmlib._checks import check_number
 from svmlib.machine import Machine
-from svmlib.models.classifier import Classifier
-from svmlib.models.kernel_model import KernelModel
+from svmlib.models.kernel_classifier import KernelClassifier
 from svmlib.models.reporting import progress_of, warn_if_unproven
-from svmlib.models.support_vectors import keep_machines
+from svmlib.multiclass import Task, Tasks
+from svmlib.packing import Packed
 
 
-class SVC(Classifier, KernelModel):
+class SVC(KernelClassifier):
     """Support vector classifier, with a hard or a soft margin.
 
     Parameters
@@ -28,6 +27,11 @@ class SVC(Classifier, KernelModel):
     degree, gamma, coef0
         A named kernel's parameters; a function is not given them. `gamma="scale"` is
         1 / (features × variance of X) and `"auto"` is 1 / features.
+    shrinking
+        Whether "auto" may set aside the points that seem settled. It changes the time,
+        and not the answer.
+    probability
+        Whether to fit `predict_proba` too, by Platt scaling. It takes five more fits.
     tol
         The largest KKT violation that counts as converged.
     cache_size
@@ -36,6 +40,13 @@ class SVC(Classifier, KernelModel):
         A dict of factors on C, or "balanced" to give each class the same total.
     max_iter
         The most steps for each machine, or −1 for no limit.
+    decision_function_shape
+        "ovr" for a column a class, or "ovo" for a column a pair of classes.
+    break_ties
+        Whether a tied vote goes to the most confident class. If not it goes to the
+        first, which is scikit-learn's default.
+    random_state
+        Seeds the folds for `probability`. Nothing else is random.
     strategy
         What to train for more than two classes: "ovo" or "ovr".
     solver
@@ -51,7 +62,8 @@ class SVC(Classifier, KernelModel):
         The rows with α > 0, grouped by class; those points; their count by class.
     alpha_, dual_coef_
         α for every row, and yᵢαᵢ for the support vectors. With more than two
-        classes, each of `estimators_` has its own.
+        classes, each of `estimators_` has its own, and `dual_coef_` packs them all as
+        scikit-learn does.
     coef_, intercept_
         w (linear kernel only) and b.
     estimators_
@@ -83,10 +95,15 @@ class SVC(Classifier, KernelModel):
         degree: int = 3,
         gamma: float | str = "scale",
         coef0: float = 0.0,
+        shrinking: bool = True,
+        probability: bool = False,
         tol: float = 1e-3,
         cache_size: float = 200,
         class_weight: Any = None,
         max_iter: int = -1,
+        decision_function_shape: str = "ovr",
+        break_ties: bool = True,
+        random_state: Any = None,
         strategy: str = "ovo",
         solver: str = "auto",
         verbose: bool = False,
@@ -96,10 +113,15 @@ class SVC(Classifier, KernelModel):
         self.degree = degree
         self.gamma = gamma
         self.coef0 = coef0
+        self.shrinking = shrinking
+        self.probability = probability
         self.tol = tol
         self.cache_size = cache_size
         self.class_weight = class_weight
         self.max_iter = max_iter
+        self.decision_function_shape = decision_function_shape
+        self.break_ties = break_ties
+        self.random_state = random_state
         self.strategy = strategy
         self.solver = solver
         self.verbose = verbose
@@ -110,21 +132,23 @@ class SVC(Classifier, KernelModel):
         """Learn from the rows of X and their labels y. Weights multiply C."""
         X = self._check_kernel_and_points(X)
         check_number("C", self.C, above=0, most=np.inf)
+        self._check_options()
         labels, classes, weights = self._check_classes(X, y, sample_weight)
 
         # Two classes are one task. More are one for each pair, or for each class.
-        tasks = multiclass.tasks(labels, classes, self.strategy, weights)
-        with progress_of(self, len(tasks)) as progress:
-            engine = self._engine(progress.report)
-
-            def fit_task(task: multiclass.Task) -> Machine:
-                points, C = engine.part(X, task.rows), self.C * weights[task.rows]
-                machine = engine.classifier(points, task.signs, C, task.rows)
-                progress.machine_done()
-                return machine
-
-            machines = engine.each(fit_task, tasks)
-
-        keep_machines(self, X, labels, classes, tasks, machines)
+        tasks = Tasks(labels, classes, self.strategy, weights)
+        self._keep_machines(X, self._solve(X, tasks, weights))
+        if self.probability:
+            self._calibrate(X, tasks, weights, sample_weight)
         warn_if_unproven(self)
         return self
+
+    def _solve(self, X: Matrix, tasks: Tasks, weights: Array) -> Packed:
+        with progress_of(self, len(tasks)) as progress:
+            engine, C = self._engine(progress.report), self.C * weights
+
+            def fit_task(task: Task) -> Machine:
+                points = engine.part(X, task.rows)
+                return engine.classifier(points, task.signs, C[task.rows], task.rows)
+
+            return engine.each(fit_task, tasks, X, C, done=progress.machine_done)

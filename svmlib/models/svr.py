@@ -23,7 +23,7 @@ class SVR(RegressorMixin, KernelModel):
         The price of a unit of error beyond the tube. It must be finite.
     epsilon
         The tube's half-width, in the units of y.
-    kernel, degree, gamma, coef0, tol, cache_size, max_iter, solver, verbose
+    kernel, degree, gamma, coef0, shrinking, tol, cache_size, max_iter, solver, verbose
         As for `SVC`.
 
     Attributes
@@ -49,6 +49,7 @@ class SVR(RegressorMixin, KernelModel):
         degree: int = 3,
         gamma: float | str = "scale",
         coef0: float = 0.0,
+        shrinking: bool = True,
         tol: float = 1e-3,
         cache_size: float = 200,
         max_iter: int = -1,
@@ -61,6 +62,7 @@ class SVR(RegressorMixin, KernelModel):
         self.degree = degree
         self.gamma = gamma
         self.coef0 = coef0
+        self.shrinking = shrinking
         self.tol = tol
         self.cache_size = cache_size
         self.max_iter = max_iter
@@ -88,4 +90,4 @@ class SVR(RegressorMixin, KernelModel):
 
     def predict(self, X: Matrix) -> Array:
         """f(x) for each row."""
-        return self._scores(X)[:, 0]
+        return self._scores(self._points(X))[:, 0]

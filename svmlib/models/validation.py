@@ -123,8 +123,8 @@ def check_weights(sample_weight: Any, n_rows: int) -> Array:
 
 def weigh_classes(
     y: Array, weights: Array, class_weight: Any, balance_weights: bool = False
-) -> tuple[Array, Array]:
-    """The classes that have any weight, and each row's weight with its class's."""
+) -> tuple[Array, Array, Array]:
+    """The classes with any weight, each row's weight with its class's, and theirs."""
     labels = np.unique(y)
     codes = labels.searchsorted(y)
     if isinstance(class_weight, dict):
@@ -140,14 +140,15 @@ def weigh_classes(
     else:
         factors = compute_class_weight(class_weight, classes=labels, y=y)
     weights = weights * factors[codes]
-    classes = labels[np.bincount(codes, weights) > 0]
+    present = np.bincount(codes, weights) > 0
+    classes = labels[present]
     if len(classes) < 2:
         among = "" if weights.all() else " among the rows whose weight is not zero"
         raise ValueError(
             f"y has no more than one class{among}: {classes.tolist()}. A classifier "
             "needs examples of at least two classes."
         )
-    return classes, weights
+    return classes, weights, factors[present]
 
 
 def _is_plainly_fine(model: BaseEstimator, X: Any, fitting: bool) -> bool:

@@ -55,7 +55,7 @@ def many_classes(sets: dict[str, Dataset]) -> Scene:
         name: str, strategy: str, view: int, kernel: str, C: float, gamma: float
     ) -> Figure:
         data, chosen = sets[name], course_kernel(kernel, gamma, degree=2)
-        tasks = multiclass.tasks(data.y, np.arange(3), strategy)
+        tasks = multiclass.Tasks(data.y, np.arange(3), strategy)
         machines = [classify(_part(data, task), C, chosen) for task in tasks]
         model = Committee(np.arange(3), strategy, tasks, machines)
         panel = plane(data, pad=1.5 if name == "four points" else 0.1)

@@ -1,4 +1,4 @@
-"""`solver="auto"`: `smo.solve`, with compiled rounds of SMO where they repay it."""
+"""`solver="auto"`: `smo.solve`, with quicker rounds of SMO."""
 
 from svmlib import _speed
 from svmlib._arrays import Array
@@ -13,9 +13,10 @@ def solve(
     max_iter: int,
     report: Report = ignore,
     start: Array | None = None,
+    shrinking: bool = True,
 ) -> Solution:
     n = len(problem.y)
-    quick = _speed.compiled_round(problem, report, active_set.effort_of_step)
+    quick = _speed.quick_round(problem, report, active_set.effort_of_step, shrinking)
     if quick and max_iter < 0:
         max_iter = 10 * max(smo.MOST_STEPS, 100 * n)  # its steps are that much cheaper
     with _speed.all_cores(n * n):

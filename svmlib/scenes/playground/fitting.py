@@ -147,7 +147,7 @@ def _committee(
     data: Dataset, model: str, given: dict[str, Any], weights: Array, engine: Engine
 ) -> Committee:
     classes, strategy = np.unique(data.y), given.get("strategy", "ovo")
-    tasks = multiclass.tasks(data.y, classes, strategy)
+    tasks = multiclass.Tasks(data.y, classes, strategy)
     if model == "NuSVC":
         nu.require_feasible(given["nu"], tasks, weights)
 
