@@ -58,9 +58,9 @@ def blocks(n_rows: int, width: int) -> Iterator[slice]:
 
 
 def in_runs(K: Matrix, coef: Array, sizes: Array) -> Array:
-    """K @ coef in parts that add up to it: one for each run of K's columns."""
+    """(K @ coef)ᵀ in parts that add up to it: one for each run of K's columns."""
     ends = np.cumsum(sizes)
-    return np.array([K[:, a:b] @ coef[a:b] for a, b in zip(ends - sizes, ends)])
+    return np.array([(K[:, a:b] @ coef[a:b]).T for a, b in zip(ends - sizes, ends)])
 
 
 def take(X: Matrix, rows: Array) -> Matrix:

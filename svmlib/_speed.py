@@ -40,7 +40,7 @@ def kernel(
 def scores(
     plain: Kernel, Z: Matrix, points: Matrix, coef: Array, sizes: Array
 ) -> Array:
-    """K(Z, points) @ coef, in a part for each run of points of these sizes."""
+    """(K(Z, points) @ coef)ᵀ, in a part for each run of points of these sizes."""
     if FAST:
         return lazy_kernel.scores(plain, Z, points, coef, sizes)
     return in_runs(plain(Z, points), coef, sizes)

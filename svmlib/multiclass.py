@@ -79,9 +79,10 @@ def count_votes(scores: Array, n_classes: int) -> tuple[Array, Array]:
     for i in range(n_classes - 1):
         # These machines set class i against each later one, which wins if f > 0.
         f, rest = rest[: n_classes - 1 - i], rest[n_classes - 1 - i :]
-        votes[i] += (f <= 0).sum(axis=0)
-        votes[i + 1 :] += f > 0
-        confidence[i] -= f.sum(axis=0)
+        won, each = (f > 0).astype(float), np.ones(len(f))
+        votes[i] += len(f) - each @ won
+        votes[i + 1 :] += won
+        confidence[i] -= each @ f
         confidence[i + 1 :] += f
     return votes.T, confidence.T
 

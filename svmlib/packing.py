@@ -47,6 +47,8 @@ def machine_numbers(n_classes: int, in_pairs: bool) -> Array:
 
 
 def join_pairs(parts: Array) -> Array:
-    """A column a machine, from parts[c, :, line]: what class c adds on each line."""
+    """A column a machine, from parts[c, line]: what class c adds on each line."""
     i, j = multiclass.pairs(len(parts)).T
-    return (parts[i, :, j - 1] + parts[j, :, i]).T
+    scores = parts[i, j - 1]
+    scores += parts[j, i]
+    return scores.T

@@ -141,7 +141,7 @@ class LazyGram(Gram):
             total = self.X @ (self.X[indices].T @ weights)
             return total if at is None else total[at]
         points = self.X[indices]
-        return tiles.sums(self.kernel, points, weights[:, None], self.X, at)[0, :, 0]
+        return tiles.sums(self.kernel, points, weights[:, None], self.X, at)[0, 0]
 
     def rows(self, indices: Array | None = None) -> Rows:
         X = self.X if indices is None else self.X[indices]

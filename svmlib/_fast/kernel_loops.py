@@ -103,7 +103,7 @@ def fill(left: Array, right: Array, shape: int, out: Array) -> None:
 def weigh(
     left: Array, right: Array, shape: int, weights: Array, ends: Array, out: Array
 ) -> None:
-    """Add K(right, left) @ weights to `out`, with a tile of K at a time.
+    """Add weightsᵀ K(left, right) to `out`, with a tile of K at a time.
 
     Each run of `left`, up to the next of `ends`, is added to its own part of `out`.
     """
@@ -119,7 +119,7 @@ def weigh(
             if weights.shape[1] == 1:
                 np.dot(their.reshape(-1), tile, part)
             else:
-                np.dot(tile.T, their, part.reshape(len(right), weights.shape[1]))
+                np.dot(their.T, tile, part.reshape(weights.shape[1], len(right)))
             for k in range(len(total)):
                 total[k] += part[k]
 

@@ -62,7 +62,7 @@ class _Product:
             return self.Z @ (self.points.T @ coef)
         columns = coef if coef.ndim == 2 else coef[:, None]
         with threads.all_cores(self.Z.shape[0] * len(coef)):
-            total = tiles.sums(self.kernel, self.points, columns, self.Z)[0]
+            total = tiles.sums(self.kernel, self.points, columns, self.Z)[0].T
         return total if coef.ndim == 2 else total[:, 0]
 
 
@@ -71,6 +71,6 @@ def scores(
 ) -> Array:
     has_small_w = points.shape[1] * coef.shape[1] <= max(points.size, Z.size)
     if kernel.name == "linear" and len(sizes) == 1 and has_small_w:
-        return (Z @ (points.T @ coef))[None]
+        return (Z @ (points.T @ coef)).T[None]
     with threads.all_cores(Z.shape[0] * coef.size):
         return tiles.sums(kernel, points, coef, Z, sizes=sizes)

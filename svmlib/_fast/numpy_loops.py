@@ -59,7 +59,7 @@ def weigh(
     tile = np.empty((len(left), len(right)))
     fill(left, right, shape, tile)
     for run, (start, end) in enumerate(zip([0, *ends], ends)):
-        out[run] = tile[start:end].T @ weights[start:end]
+        out[run] = weights[start:end].T @ tile[start:end]
 
 
 def add_rows(K: Array, rows: Array, weights: Array) -> Array:

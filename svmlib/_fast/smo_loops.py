@@ -12,9 +12,10 @@ import numpy as np
 
 from svmlib._arrays import EPS, Array
 from svmlib._fast.compiling import compiled
-from svmlib._fast.kernel_loops import add_rows, by_coordinate, fill_row, gather
+from svmlib._fast.kernel_loops import add_rows, by_coordinate, fill_row, finish, gather
 
 LOWEST = np.iinfo(np.int64).min
+MOST_AT_ONCE = 100  # points; such short rows are quicker to compute all together
 SIGNATURE = (
     "Tuple((i8, b1))(Table, f8[:, ::1], i8[::1], Table, Table, i8,"
     " Vector, Vector, Vector, Indices, f8[::1], f8[::1], f8, f8, i8)"
@@ -121,7 +122,7 @@ def descend_far(
     flattest: float,
     limit: int,
 ) -> tuple[int, bool]:
-    """`descend`, for a tiny `tol`: the free points alone settle the last digits."""
+    """`descend`, in turn on all the points and on the free ones alone."""
     rows, steps = (K, store, slot, points, columns, shape), 0
     while True:
         state = diagonal, low, high, group, beta, wanted
@@ -148,6 +149,111 @@ def descend_far(
             wanted -= add_rows(K, slot[free], moved - beta[free])
             for k in range(len(free)):
                 beta[free[k]] = moved[k]
+
+
+@compiled(fastmath=True)
+def _solve(H: Array, v: Array, least: float) -> None:
+    """v = H⁻¹v by Cholesky's method. A variable with no curvature left stays at 0."""
+    n = len(v)
+    for a in range(n):
+        for b in range(a + 1):
+            rest = H[a, b]
+            for c in range(b):
+                rest -= H[a, c] * H[b, c]
+            if b < a:
+                H[a, b] = rest * H[b, b]
+            else:  # the diagonal holds reciprocals
+                H[a, a] = 1 / np.sqrt(rest) if rest > least else 0.0
+        for c in range(a):
+            v[a] -= H[a, c] * v[c]
+        v[a] *= H[a, a]
+    for a in range(n - 1, -1, -1):
+        v[a] *= H[a, a]
+        for c in range(a):
+            v[c] -= H[a, c] * v[a]
+
+
+@compiled()
+def _newton(
+    K: Array,
+    slot: Array,
+    low: Array,
+    high: Array,
+    group: Array,
+    beta: Array,
+    wanted: Array,
+    flattest: float,
+) -> bool:
+    """The step of `active_set`, in place. Returns whether a wall cut it short."""
+    n, count, first = len(beta), 0, (-1, -1)
+    free = np.empty((n, 2), np.int64)  # each, and its group's first, which pays for it
+    for k in range(n):
+        if low[k] < beta[k] < high[k] and slot[k] >= 0:
+            if first[group[k]] < 0:
+                first = (first[0], k) if group[k] else (k, first[1])
+            else:
+                free[count, 0], free[count, 1] = k, first[group[k]]
+                count += 1
+    H, move, change = np.empty((count, count)), np.empty(count), np.zeros(n)
+    for a in range(count):
+        i, p = slot[free[a, 0]], slot[free[a, 1]]
+        move[a] = wanted[free[a, 0]] - wanted[free[a, 1]]
+        for b in range(a + 1):
+            j, q = free[b, 0], free[b, 1]
+            H[a, b] = K[i, j] - K[i, q] - K[p, j] + K[p, q]
+    _solve(H, move, 1e4 * flattest)
+    for a in range(count):
+        change[free[a, 0]] = move[a]
+        change[free[a, 1]] -= move[a]
+    length, stopped, wall = 1.0, -1, 0.0
+    for k in range(n):
+        end = high[k] if change[k] > 0 else low[k]
+        if change[k] != 0 and (end - beta[k]) / change[k] <= length:
+            length, stopped, wall = (end - beta[k]) / change[k], k, end
+    for i in range(n):
+        if change[i] != 0:
+            t, row = length * change[i], slot[i]
+            beta[i] = wall if i == stopped else min(max(beta[i] + t, low[i]), high[i])
+            for k in range(n):
+                wanted[k] -= t * K[row, k]
+    return stopped >= 0
+
+
+@compiled(SIGNATURE)
+def descend_exactly(
+    K: Array,
+    store: Array,
+    slot: Array,
+    points: Array,
+    columns: Array,
+    shape: int,
+    diagonal: Array,
+    low: Array,
+    high: Array,
+    group: Array,
+    beta: Array,
+    wanted: Array,
+    tol: float,
+    flattest: float,
+    limit: int,
+) -> tuple[int, bool]:
+    """`descend`, for a `tol` near rounding: Newton's steps settle the last digits."""
+    rows, steps, aim = (K, store, slot, points, columns, shape), 0, 1e11 * tol
+    state, burst = (diagonal, low, high, group, beta, wanted), 2 * len(beta) + 10
+    while True:
+        most = min(burst, limit - steps)
+        taken, settled = descend(*rows, *state, aim, flattest, most)
+        steps += taken
+        if steps == limit or (aim == tol if settled else taken < most):
+            return steps, settled
+        if taken == 0:
+            aim = tol
+            continue
+        is_blocked = True
+        while is_blocked and steps < limit:
+            is_blocked = _newton(K, slot, low, high, group, beta, wanted, flattest)
+            steps += 1
+        aim = max(tol, aim / 30) if settled else aim
 
 
 @compiled(inline="always")
@@ -210,23 +316,26 @@ def descend_each(
                 for f in range(left.shape[1]):
                     points[k, f] = left[index[m, k], f]
             columns = by_coordinate(points)
+            if n <= MOST_AT_ONCE:
+                finish(np.dot(points, columns, store).reshape(-1), shape)
+                slot = np.arange(n)
         rows, now = (store, store, slot, points, columns, shape), w.copy()
         _subtract_rows(store, slot, points, columns, shape, b, now)
         state = diagonal[m, :n], low[m, :n], high[m, :n], group[m, :n], b, now
         flattest, aim = EPS * (diagonal[m].max() or 1.0), tol[m]
-        for _ in range(2):
-            taken, settled = descend_far(
-                *rows, *state, aim, flattest, limit[m] - steps[m]
-            )
+        if aim <= 1e-12:
+            steps[m] = descend_exactly(*rows, *state, aim, flattest, limit[m])[0]
+        for _ in range(2 * (aim > 1e-12)):
+            most = limit[m] - steps[m]
+            taken, settled = descend_far(*rows, *state, aim, flattest, most)
             steps[m] += taken
             # A free point pays its whole C for a violation, and the gap must be small.
             total, exposed = 0.0, 0.0
             for k in range(n):
                 total += abs(b[k])
-                exposed += (
-                    high[m, k] - low[m, k] if low[m, k] < b[k] < high[m, k] else 0
-                )
-            if not settled or not 0.01 * total < aim * exposed / 4 < np.inf:
+                if low[m, k] < b[k] < high[m, k]:
+                    exposed += high[m, k] - low[m, k]
+            if not settled or not 0.04 * total < aim * exposed < np.inf:
                 break
             aim = max(0.04 * total / exposed, aim / 1000)
         _subtract_rows(store, slot, points, columns, shape, b, w)

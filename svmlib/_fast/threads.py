@@ -18,7 +18,7 @@ from threadpoolctl import ThreadpoolController
 from svmlib._arrays import Array
 from svmlib._fast.loops import KERNEL
 
-FEWEST_VALUES = 150_000
+FEWEST_VALUES = 500_000
 FEWEST_TO_START = 10_000_000  # finding BLAS among the libraries takes some 20 ms
 
 _owner = threading.Lock()
@@ -39,7 +39,7 @@ def _holding_cores() -> Iterator[None]:
         return
     try:
         allowed = [library.num_threads for library in _blas().lib_controllers]
-        _mine.threads = min(allowed, default=os.cpu_count() or 1)
+        _mine.threads = min(allowed or [os.cpu_count() or 1])
         with _blas().limit(limits=1):
             yield
     finally:

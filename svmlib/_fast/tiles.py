@@ -65,10 +65,10 @@ def sums(
     rows: Array | None = None,
     sizes: Array | None = None,
 ) -> Array:
-    """K(B[rows], A) @ weights, in a part for each run of A's rows of these `sizes`."""
+    """weightsᵀ K(A, B[rows]), in a part for each run of A's rows of these `sizes`."""
     (m, d), n = A.shape, B.shape[0] if rows is None else len(rows)
     sizes = np.array([m]) if sizes is None else sizes
-    out = np.zeros((len(sizes), n, weights.shape[1]))
+    out = np.zeros((len(sizes), weights.shape[1], n))
     if not (m and n):
         return out
     _count(m * n)
@@ -78,9 +78,9 @@ def sums(
 
         def work(i: slice) -> None:
             right = points.right(B, which[i])
-            part = np.zeros((len(sizes), len(right), weights.shape[1]))
+            part = np.ascontiguousarray(out[..., i])  # no copy, if this is all of it
             KERNEL.loops.weigh(points.left, right, points.shape, weights, ends, part)
-            out[:, i] = part
+            out[..., i] = part
 
         widest = WIDTH if KERNEL.loaded else 16  # NumPy's tile is all of A high
         longest = max(SHORTEST_JOB // m, min(widest, LONGEST_JOB // (m * d)))
@@ -88,12 +88,12 @@ def sums(
         fill_rows = _row_filler(kernel, B if rows is None else B[rows], A)
 
         def work(i: slice) -> None:
-            K = fill_rows(i, np.empty((out[:, i].shape[1], m)))
-            out[:, i] = in_runs(K, weights, sizes)
+            K = fill_rows(i, np.empty((out[..., i].shape[2], m)))
+            out[..., i] = in_runs(K, weights, sizes)
 
         longest = SHORTEST_JOB // m
     spread(work, cut(n, longest))
-    return finite(out)
+    return out if kernel.name == "rbf" else finite(out)
 
 
 def _count(values: int) -> None:

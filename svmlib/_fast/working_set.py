@@ -161,8 +161,8 @@ class _Search:
         K, part = self.K, slice(None) if chosen is None else chosen
         beta, wanted = self.beta[part], self.wanted[part]
         loops = KERNEL.loops
-        is_far = len(self.beta) <= EXACT and KERNEL.loaded
-        loop = loops.descend_far if is_far else loops.descend
+        is_exact = len(self.beta) <= EXACT and KERNEL.loaded
+        loop = loops.descend_exactly if is_exact else loops.descend
         steps, settled = loop(
             *K.rows(chosen),
             K.diagonal()[part],

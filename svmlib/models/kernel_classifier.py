@@ -110,7 +110,7 @@ class KernelClassifier(Classifier, KernelModel):
         used = found.coef.any(axis=0)
         by_class = [rows[used[rows]] for rows in found.tasks.members]
         support = np.concatenate(by_class)
-        coef = found.coef.take(support, axis=1)
+        coef = found.coef.T[support].T  # a point's coefficients lie together
         self._keep_support(X, support, np.multiply(coef, self._sign, out=coef))
         self.n_support_ = np.array([len(rows) for rows in by_class])
         self.intercept_ = self._sign * found.b
@@ -202,4 +202,4 @@ class KernelClassifier(Classifier, KernelModel):
             self.shape_fit_ = len(first.alpha_), self.n_features_in_
             numbers = packing.machine_numbers(k, self._votes or k == 2)
             own = np.repeat(numbers, self.n_support_, axis=0)
-            self.dual_coef_ = np.take_along_axis(table, own, axis=1).T.copy()
+            self.dual_coef_ = np.take_along_axis(table, own, axis=1).T

@@ -120,13 +120,14 @@ class KernelModel(CertifiedModel):
     def _scores(self, points: Matrix) -> Array:
         """f(x), with a row for each point and a column for each machine."""
         sums = self._sums(points) if self._w is None else points @ self._w
-        return sums + self.intercept_
+        sums += self.intercept_
+        return sums
 
     def _sums(self, points: Matrix) -> Array:
-        return self._parts(points, np.array([len(self.support_)]))[0]
+        return self._parts(points, np.array([len(self.support_)]))[0].T
 
     def _parts(self, points: Matrix, sizes: Array) -> Array:
-        """Σ coefᵢ K(xᵢ, x) over each run of support vectors, of these sizes."""
+        """Σ coefᵢ K(xᵢ, x) by run of support vectors, line of `dual_coef_` and point."""
         coef = self.dual_coef_.T
         if self._kernel.name == "precomputed":
             return in_runs(points[:, self.support_], coef, sizes)
