@@ -15,7 +15,15 @@ from svmlib.kernels import Kernel
 from svmlib.problem import DualProblem
 
 try:
-    from svmlib._fast import lazy_kernel, loops, pairs, row_loops, threads, working_set
+    from svmlib._fast import (
+        lazy_kernel,
+        loops,
+        pairs,
+        rounds,
+        row_loops,
+        threads,
+        working_set,
+    )
 except ModuleNotFoundError:  # the folder is gone, or only NumPy is installed
     FAST = False
 else:
@@ -54,7 +62,7 @@ def quick_round(
 ) -> Callable | None:
     """A stand-in for `smo.smo_round`, or None if that is the one to use."""
     if FAST:
-        return working_set.rounds_for(problem, report, finish_effort, shrinking)
+        return rounds.Rounds(problem, report, finish_effort, shrinking)
     return None
 
 

@@ -60,10 +60,13 @@ class NuProblem(DualProblem):
 class MarginProblem(NuProblem):
     """The classifier's, where p = 0."""
 
-    def is_hopeless(self, alpha: Array) -> bool:
-        # ‖w‖/Σα is at least the margin, since the best w is shorter still.
-        w_squared = alpha @ self.gradient(alpha)
-        return bool(w_squared <= (THINNEST_MARGIN * self.total) ** 2 * self.largest)
+    def is_thin(self, level: float) -> bool:
+        return bool(level <= THINNEST_MARGIN**2 * self.total * self.largest)
+
+    def is_hopeless(self, alpha: Array, gradient: Array, tol: float) -> bool:
+        # The best w is shorter still, and with no slack ‖w‖² would be ρ·Σα.
+        is_short = self.is_thin(3 * (alpha @ gradient) / self.total)
+        return is_short and self.is_thin(self.rho(alpha, gradient))
 
     def unit(self, alpha: Array, gradient: Array) -> float:
         # The machine divides f by ρ, and any violation with it.
@@ -89,12 +92,11 @@ def classifier(
     problem = MarginProblem(K, y, weights, total, kernel.known_psd)
     found = solve(problem)
     rho = problem.rho(found.alpha, problem.gradient(found.alpha))
-    collapsed = rho <= THINNEST_MARGIN**2 * total * problem.largest
     # Dividing by a ρ that is all rounding would only magnify the rounding.
     C = 1 / rho if rho > 10 * problem.rounding(found.alpha) else 1.0
     scaled = Solution(C * found.alpha, C * found.b, found.certificate)
     machine = keep(kernel, X, scaled.alpha * y, scaled.b, scaled)
-    return NuMachine(**vars(machine), C=C, collapsed=collapsed)
+    return NuMachine(**vars(machine), C=C, collapsed=problem.is_thin(rho))
 
 
 def regressor(

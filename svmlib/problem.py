@@ -220,9 +220,10 @@ class DualProblem:
         variation = min(max(high - level, level - low) for level in levels)
         return is_constant(variation, self.largest * total, self._spread)
 
-    def is_hopeless(self, alpha: Array) -> bool:
-        """Whether α shows that even the best f is noise, and not worth a long solve."""
-        return False
+    def is_hopeless(self, alpha: Array, gradient: Array, tol: float) -> bool:
+        """Whether α shows that no more steps will lead to a proof."""
+        blurred = self.rounding(alpha) > tol * self.unit(alpha, gradient)
+        return blurred and not self.hard_margin  # which ends in an error
 
     def require_a_margin(self, alpha: Array) -> None:
         """Raise if α shows that the hard margin is too thin to tell from none."""

@@ -5,11 +5,12 @@ different cures: the classes overlap, or the Gram matrix has lost the digits tha
 tell them apart. A linear programme on well-scaled features says which.
 """
 
+from contextlib import suppress
 from math import comb
 
 import numpy as np
 
-from svmlib._arrays import Array, Matrix, dense
+from svmlib._arrays import Array, Matrix, dense, is_sparse
 from svmlib.kernels import Kernel, polynomial_features
 from svmlib.problem import NotSeparableError
 
@@ -24,16 +25,21 @@ def require_no_contradiction(X: Matrix, signs: Array, rows: Array) -> None:
     """Raise if one point has both labels, which defeats every kernel."""
     first_seen: dict[bytes, int] = {}
     for k in range(len(rows)):
-        point = dense(X[k]) + 0.0  # makes −0.0 and 0.0 the same bytes
-        nonzero = np.flatnonzero(point)
-        key = nonzero.tobytes() + point.ravel()[nonzero].tobytes()
-        earlier = first_seen.setdefault(key, k)
+        earlier = first_seen.setdefault(_as_bytes(X, k), k)
         if signs[earlier] != signs[k]:
             raise NotSeparableError(
                 f"No hard margin exists: rows {rows[earlier]} and {rows[k]} are the "
                 "same point with different labels. Use a finite C, which allows "
                 "mistakes."
             )
+
+
+def _as_bytes(X: Matrix, k: int) -> bytes:
+    if not is_sparse(X):
+        return (X[k] + 0.0).tobytes()  # makes −0.0 and 0.0 the same bytes
+    part = slice(*X.indptr[k : k + 2])
+    values, columns = X.data[part], X.indices[part]
+    return columns[values != 0].tobytes() + values[values != 0].tobytes()
 
 
 def explain_failure(
@@ -73,7 +79,7 @@ def _separable(kernel: Kernel, X: Matrix, signs: Array) -> bool | None:
         return None
     try:
         from scipy import sparse
-        from scipy.optimize import linprog
+        from scipy.optimize import linprog, nnls
     except ModuleNotFoundError:  # with NumPy alone, the error names both causes
         return None
     # Rescaling keeps the set of possible boundaries; so does a shift, unless the
@@ -82,6 +88,12 @@ def _separable(kernel: Kernel, X: Matrix, signs: Array) -> bool | None:
     X = dense(X) if homogeneous else dense(X) - dense(X).mean(axis=0)
     X = X / np.where(X.any(axis=0), np.abs(X).max(axis=0), 1)
     features = polynomial_features(X, degree, coef0=0.0 if homogeneous else 1.0)
-    A = sparse.csr_matrix(signs[:, None] * np.column_stack([features, np.ones(n)]))
-    result = linprog(np.zeros(A.shape[1]), -A, -np.ones(n), bounds=(None, None))
+    A = signs[:, None] * np.column_stack([features, np.ones(n)])
+    # A mix of the rows that comes to 0 is a point in both classes' hulls. Least squares
+    # finds one far sooner than the linear programme gives up.
+    mixing, goal = np.vstack([A.T, np.ones(n)]), np.r_[np.zeros(A.shape[1]), 1]
+    with suppress(RuntimeError):  # it ran out of steps
+        if np.abs(mixing @ nnls(mixing, goal)[0] - goal).max() < 1e-14:
+            return False
+    result = linprog(0 * A[0], -sparse.csr_matrix(A), -np.ones(n), bounds=(None, None))
     return {0: True, 2: False}.get(result.status)  # solved, or proven infeasible

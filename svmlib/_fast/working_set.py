@@ -12,7 +12,7 @@ from collections.abc import Callable
 import numpy as np
 
 from svmlib._arrays import EPS, Array
-from svmlib._fast.gram import Gram, WholeGram
+from svmlib._fast.gram import Gram
 from svmlib._fast.loops import KERNEL
 from svmlib._fast.threads import checkpoint
 from svmlib.problem import DualProblem
@@ -21,8 +21,6 @@ EXACT = 256  # so few variables are solved down to rounding, whatever `tol` is
 MOST_CHOSEN = 2500
 NEWLY_CHOSEN = 1200  # beside the free variables
 SETTLING = 0.2  # a round ends when its violation has fallen to this share
-NEWTON_STEPS = 30  # fewer are not worth starting the active-set method for
-SMALL_EFFORT = 2e4  # microseconds, for the finish of a problem that is solved exactly
 FEWEST_ROWS_IN_THREADS = 600  # smaller fits are mostly Python, where threads take turns
 
 
@@ -36,6 +34,11 @@ def step_seconds(n: int) -> float:
     return 2e-5 + 8e-9 * min(n, MOST_CHOSEN)
 
 
+def step_effort(n: int) -> float:
+    """A step's microseconds, by the model of `active_set`."""
+    return (min(n, MOST_CHOSEN) + 100) / 1000 + (0 if KERNEL.loaded else 15)
+
+
 def prepare_for(n: int) -> None:
     KERNEL.ready(numpy_seconds(n))
 
@@ -45,45 +48,7 @@ def suits_threads(n: int, n_fits: int) -> bool:
     return KERNEL.ready(n_fits * numpy_seconds(n)) and n >= FEWEST_ROWS_IN_THREADS
 
 
-def rounds_for(
-    problem: DualProblem,
-    report: Callable,
-    finish_effort: Callable[[int, int], float],
-    shrinking: bool,
-) -> Callable:
-    """A `smo.Round` for this problem.
-
-    Effort is in microseconds, by the model of `active_set`. `finish_effort` gives that
-    of one of its steps, from the counts of all the variables and of the free ones.
-    """
-    n = len(problem.y)
-    K = problem.K if isinstance(problem.K, Gram) else WholeGram(problem.K)
-    patience = 2000.0  # the crawling that SMO is allowed before the finish has a turn
-
-    def one_round(
-        problem: DualProblem, alpha: Array, tol: float, done: int, left: int
-    ) -> tuple[Array, int, float]:
-        nonlocal patience
-        search = _Search(problem, K, alpha, left, shrinking)
-        KERNEL.ready(done * step_seconds(n))  # what has been long may well go on
-        if n <= EXACT:
-            crawled = search.exactly(tol)
-        else:
-            crawled = search.in_rounds(
-                tol,
-                lambda n_free: max(patience, NEWTON_STEPS * finish_effort(n, n_free)),
-                lambda steps, violation: report(done + steps, violation),
-            )
-        if crawled is None:
-            return search.alpha, search.steps, 0.0
-        effort = max(crawled, patience)
-        patience = 2 * effort
-        return search.alpha, search.steps, effort
-
-    return one_round
-
-
-class _Search:
+class Search:
     """One pass from an exact gradient to the next. β = y·α."""
 
     def __init__(
@@ -97,6 +62,7 @@ class _Search:
         y, self.shrinking = problem.y, shrinking
         self.problem, self.K, self.left, self.steps = problem, K, limit, 0
         self.beta, self.wanted = y * alpha, -y * problem.gradient(alpha)
+        self.crawled = 0.0  # the effort of the rounds that did not settle
         wall = y * problem.C
         self.low, self.high = np.minimum(wall, 0.0), np.maximum(wall, 0.0)
         self.group = (~problem.groups[0]).astype(np.int64)  # there are at most two
@@ -105,42 +71,40 @@ class _Search:
     def alpha(self) -> Array:
         return np.abs(self.beta)
 
-    def exactly(self, tol: float) -> float | None:
-        """Returns None or, if SMO crawls, the effort that the finish is worth."""
+    def exactly(self, tol: float) -> bool:
+        """Returns whether the finish is needed."""
         n = len(self.beta)
         if not KERNEL.loaded:  # the finish's few steps are then quicker than SMO's many
-            self._descend(None, self._target(tol), max(50, 2 * n))
+            self._descend(None, self.target(tol), max(50, 2 * n))
             KERNEL.spend(1e-3)
-            return SMALL_EFFORT
+            return True
         tol = 1e-12 * self.problem.unit(self.alpha, -self.problem.y * self.wanted)
-        settled = self._descend(None, tol, n * min(n + 5, 200))
-        return None if settled else SMALL_EFFORT
+        return not self._descend(None, tol, n * min(n + 5, 200))
 
     def in_rounds(
         self, tol: float, patience: Callable[[int], float], report: Callable
-    ) -> float | None:
-        """Returns None or, if SMO crawls, the microseconds that it has spent so."""
+    ) -> bool:
+        """Returns whether SMO has crawled for so long that the finish should try."""
         problem, n = self.problem, len(self.beta)
         in_one_piece = n <= MOST_CHOSEN or self.K.fits_in_memory
-        if in_one_piece and self._descend(None, self._target(tol), n):
-            return None
-        active, crawled, random = np.arange(n), 0.0, np.random.default_rng(0)
+        if in_one_piece and self._descend(None, self.target(tol), n):
+            return False
+        active, random = np.arange(n), np.random.default_rng(0)
         for _ in range(100 + n // 100):
             violation, active, chosen, n_free = self._choose(active, random)
             checkpoint()
             report(self.steps, violation)
-            target = self._target(tol)
+            target = self.target(tol)
             if violation <= target or not self.left:
-                return None
-            if crawled > patience(n_free):
+                return False
+            if self.crawled > patience(n_free):
                 break
             others = active[~chosen]
             chosen, steps = active[chosen], self.steps
             before = self.beta[chosen]
             enough = max(target, SETTLING * violation) if len(others) else target
             if not self._descend(chosen, enough, 5 * max(len(chosen), 1000)):
-                each = (len(chosen) + 100) / 1000 + (0 if KERNEL.loaded else 20)
-                crawled += (self.steps - steps) * each
+                self.crawled += (self.steps - steps) * step_effort(len(chosen))
             change = self.beta[chosen] - before
             (moved,) = change.nonzero()
             if not len(moved) or problem.rounding(self.alpha) > 1:
@@ -149,9 +113,9 @@ class _Search:
                 self.wanted[others] -= self.K.combine(
                     chosen[moved], change[moved], others
                 )
-        return crawled
+        return True
 
-    def _target(self, tol: float) -> float:
+    def target(self, tol: float) -> float:
         alpha, problem = self.alpha, self.problem
         unit = problem.unit(alpha, -problem.y * self.wanted)
         return max(tol * unit, 4 * problem.rounding(alpha))

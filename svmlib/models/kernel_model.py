@@ -84,15 +84,12 @@ class KernelModel(CertifiedModel):
             X = symmetric(dense(X), "X")
         elif callable(self.kernel):
             as_kernel(self.kernel, X)
+        else:
+            _require_squares(X.data if is_sparse(X) else X)
         if not isinstance(self.gamma, str):
             self.gamma_ = float(self.gamma)
         else:
             self.gamma_ = _scale_gamma(X) if self.gamma == "scale" else 1 / X.shape[1]
-        if isinstance(self.gamma, str) and not 0 < self.gamma_ < np.inf:
-            raise ValueError(
-                f"X is too {'small' if self.gamma_ > 1 else 'large'} to square in "
-                "float64. Scale X: divide it by its largest value, say."
-            )
         self._kernel = Kernel(self.kernel, self.gamma_, self.degree, self.coef0)
         return X
 
@@ -134,7 +131,17 @@ class KernelModel(CertifiedModel):
         return _speed.scores(self._kernel, points, self.support_vectors_, coef, sizes)
 
 
-@np.errstate(all="ignore")  # the caller explains an overflow
+def _require_squares(values: Array) -> None:
+    """Beyond this range, a kernel would see only 0 or infinity."""
+    total = np.vdot(values, values)
+    if total > 1e300 or (total < 1e-280 and values.any()):
+        raise ValueError(
+            f"X is too {'large' if total > 1 else 'small'} to square in float64. "
+            "Scale X: divide it by its largest value, say."
+        )
+
+
+@np.errstate(all="ignore")  # a kernel of one's own may take any X, and no gamma
 def _scale_gamma(X: Matrix) -> float:
     """What `gamma="scale"` means: 1 / (features × variance), or 1 for constant X."""
     if is_sparse(X):

@@ -22,6 +22,7 @@ from svmlib.solvers import active_set
 from svmlib.solvers.progress import Report, ignore
 
 MOST_STEPS = 10**6  # when `max_iter` sets no limit
+PATIENCE = 10_000  # steps, at least, for a problem that looks hopeless
 
 
 class Step(NamedTuple):
@@ -136,5 +137,9 @@ def solve(
         best_dual = max(best_dual, proof.dual)
         if idle_rounds == 3 or proof.kkt_violation <= 10 * problem.rounding(alpha):
             return solution  # float64 can do no better, and the certificate says so
-        if proof.kkt_violation <= aim * problem.unit(alpha, problem.gradient(alpha)):
+        gradient = problem.gradient(alpha)
+        is_long = steps > max(PATIENCE, 3 * len(alpha))
+        if is_long and problem.is_hopeless(alpha, gradient, tol):
+            return solution
+        if proof.kkt_violation <= aim * problem.unit(alpha, gradient):
             aim /= 10  # within tolerance, yet the gap is still wide

@@ -1,0 +1,91 @@
+"""What `solver="auto"` tries next: more SMO, the exact finish, or `low_rank`.
+
+Each of the last two gets effort in proportion to what SMO has had, so none of them can
+waste much. Effort is in microseconds, by the model of `active_set`.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from svmlib._arrays import Array
+from svmlib._fast import low_rank, working_set
+from svmlib._fast.gram import DoubledGram, Gram, WholeGram
+from svmlib._fast.loops import KERNEL
+from svmlib.problem import DualProblem
+
+NEWTON_STEPS = 30  # fewer are not worth starting the active-set method for
+SMALL_EFFORT = 2e4  # for the finish of a problem that is solved exactly
+SHORTCUT_SHARE = 16  # times SMO's effort; little of it is spent unless it will succeed
+
+
+class Rounds:
+    """A `smo.Round` for one problem.
+
+    `finish_effort` gives that of one active-set step, from the counts of all the
+    variables and of the free ones.
+    """
+
+    def __init__(
+        self,
+        problem: DualProblem,
+        report: Callable,
+        finish_effort: Callable[[int, int], float],
+        shrinking: bool,
+    ) -> None:
+        self.K = problem.K if isinstance(problem.K, Gram) else WholeGram(problem.K)
+        self.report, self.finish_effort, self.shrinking = (
+            report,
+            finish_effort,
+            shrinking,
+        )
+        self.patience = 2000.0  # the crawling allowed before the finish has a turn
+        self.crawled = 0.0  # since its last
+        self.next_look: float = 3 * len(problem.y) + 500  # steps, until the shortcut's
+        self.first_tol: float | None = None
+
+    def __call__(
+        self, problem: DualProblem, alpha: Array, tol: float, done: int, left: int
+    ) -> tuple[Array, int, float]:
+        n, self.first_tol = len(alpha), self.first_tol or tol
+        KERNEL.ready(done * working_set.step_seconds(n))  # a long job may well go on
+        if n <= working_set.EXACT:
+            search = working_set.Search(problem, self.K, alpha, left)
+            effort = SMALL_EFFORT if search.exactly(tol) else 0.0
+            return search.alpha, search.steps, effort
+
+        steps = int(min(left, max(n, self.next_look - done)))
+        search = working_set.Search(problem, self.K, alpha, steps, self.shrinking)
+        search.crawled = self.crawled
+        if tol < self.first_tol:
+            tol /= 4  # which, with the spare room, leaves a violation within the old one
+            search.wanted += problem.y * self._spare_room(problem, search.target(tol))
+        needs_finish = search.in_rounds(
+            tol,
+            lambda free: max(self.patience, NEWTON_STEPS * self.finish_effort(n, free)),
+            lambda steps, violation: self.report(done + steps, violation),
+        )
+        self.crawled, done = search.crawled, done + search.steps
+        if done >= self.next_look and search.steps < left:
+            effort = SHORTCUT_SHARE * done * working_set.step_effort(n)
+            found = low_rank.shortcut(problem, self.K, search.alpha, tol, effort)
+            self.next_look = 2 * done if found is None else np.inf
+            if found is not None:
+                n_free = np.count_nonzero((found > 0) & (found < problem.C))
+                wanted = NEWTON_STEPS * self.finish_effort(n, int(n_free))
+                return found, search.steps, wanted if wanted < effort else 0.0
+        if not needs_finish:
+            return search.alpha, search.steps, 0.0
+        effort = max(self.crawled, self.patience)
+        self.crawled, self.patience = 0.0, 2 * effort
+        return search.alpha, search.steps, effort
+
+    def _spare_room(self, problem: DualProblem, violation: float) -> float:
+        """How far to aim clear of the margin, when the gap is wide though `tol` is met.
+
+        C is then so large that the least slack costs more than all of ½‖w‖².
+        """
+        if not isinstance(self.K, DoubledGram):
+            return 2 * violation
+        epsilon = float(problem.p[0] + problem.p[self.K.n]) / 2
+        return min(2 * violation, epsilon / 2)
