@@ -197,17 +197,17 @@ class StoringGram(LazyGram):
 
 def repays_storing(kernel: Kernel, X: Matrix, rows_kept: int) -> bool:
     is_small = X.shape[0] <= min(rows_kept, ALWAYS_STORED)
-    return kernel.name != "linear" and (is_small or _is_costly(kernel, X))
+    return kernel.name != "linear" and (is_small or is_costly(kernel, X))
 
 
-def _is_costly(kernel: Kernel, X: Matrix) -> bool:
+def is_costly(kernel: Kernel, X: Matrix) -> bool:
     is_wide = is_sparse(X) or X.shape[1] > tiles.CHEAP_FEATURES
     return is_wide or kernel.name not in tiles.COMPILED
 
 
 def cheap_points(kernel: Kernel, X: Matrix) -> tiles.Extended | None:
     """None unless SMO had best compute each row when it first needs it."""
-    return None if _is_costly(kernel, X) else tiles.extended(kernel, X)
+    return None if is_costly(kernel, X) else tiles.extended(kernel, X)
 
 
 def _on_demand(kernel: Kernel, X: Matrix, store: Array, slot: Array) -> Rows | None:

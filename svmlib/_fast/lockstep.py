@@ -7,8 +7,10 @@ of a step for every problem, and each table has a row for each.
 import numpy as np
 
 from svmlib._arrays import EPS, Array
+from svmlib._fast import numpy_loops
 
-ROUGH = 1e-3  # below this, one Newton step is quicker than SMO's many
+FEWEST = 6  # problems; no more are quicker one at a time
+ROUGH = 1e-2  # below this, one Newton step is quicker than SMO's many
 
 
 def descend_each(
@@ -39,7 +41,7 @@ def descend_each(
 
 def _descend(K: Array, state: tuple, todo: Array, tol: Array) -> None:
     """The problems that have settled stand still, until they are many enough to drop."""
-    while len(todo):
+    while len(todo) > FEWEST:
         index, diagonal, low, high, group, beta, wanted, limit, steps = (
             table[todo] for table in state
         )
@@ -52,7 +54,7 @@ def _descend(K: Array, state: tuple, todo: Array, tol: Array) -> None:
         half, starts = diagonal / 2, np.arange(0, beta.size, beta.shape[1])
         least = EPS * np.where(half.any(axis=1), half.max(axis=1), 1)[:, None]
         moving = np.full(len(todo), True)
-        while np.count_nonzero(moving) > 0.7 * len(todo) * (beta.size > 2000):
+        while np.count_nonzero(moving) > max(FEWEST, 0.7 * len(todo)):
             moving = np.full(len(todo), False)
             for no_rise, no_fall in zip(bars[::2], bars[1::2]):
                 rising = wanted - no_rise
@@ -90,6 +92,11 @@ def _descend(K: Array, state: tuple, todo: Array, tol: Array) -> None:
                 moving |= goes
         state[5][todo], state[6][todo], state[8][todo] = beta, wanted, steps
         todo, tol = todo[moving], tol[moving]
+    for m, aim in zip(todo, tol):
+        index, *own, limit, steps = (table[m] for table in state)
+        rows = K[index[:, None], index], K, np.arange(len(index)), K, K, 0
+        flattest = EPS * (own[0].max() or 1.0)
+        state[8][m] += numpy_loops.descend(*rows, *own, aim, flattest, limit - steps)[0]
 
 
 def _newton(K: Array, state: tuple, todo: Array) -> None:

@@ -28,8 +28,8 @@ def shortcut(
     gradient, C = problem.gradient(alpha), problem.C
     unit = max(problem.unit(alpha, gradient), 1e3 * problem.rounding(alpha))
     start = problem.start()
-    if not start.any():  # a C whose rounding would swamp f acts as one that just does
-        C = C * min(1, 100 * unit / problem.rounding(C))
+    if not start.any() and problem.rounding(C) > 100 * unit:
+        C = C * (0.01 * unit / problem.rounding(C))  # the most that leaves f legible
     once = K.once if isinstance(K, DoubledGram) else K
     error = max(tol * unit / C.sum(), FINEST * problem.largest)
     if (G := _factor(once, error, effort)) is None:

@@ -41,9 +41,13 @@ def solve(
     (small,) = (sizes <= MOST_CHOSEN).nonzero()
     small = small[np.argsort(-sizes[small], kind="stable")]
     work = float(np.square(sizes[small]).sum())
-    seconds = 2e-8 * work + 5e-7 * sizes[small].sum()
+    seconds = 5e-9 * work + 2.5e-6 * sizes[small].sum()
     compiled = KERNEL.ready(seconds)
-    KERNEL.spend(seconds)
+    if not compiled:  # NumPy gains only on the tiny ones
+        small = small[sizes[small] <= EXACT]
+        KERNEL.spend(seconds * len(small) / len(sizes))
+    if not len(small):
+        return np.arange(len(sizes))
     with all_cores(work):
         for source, numbers in job.sources(X, small, cache_size, compiled):
             spread(
@@ -106,6 +110,8 @@ class _Job:
             return
         # Classes go in bands, so that two bands' matrix fits in half of the cache.
         most_rows = (cache_size * 2**20 / 16) ** 0.5
+        if not gram.is_costly(kernel, X):  # computing twice is quicker than a cache miss
+            most_rows = min(most_rows, max(1200, 4 * self.members.shape[1]))
         band, rows = np.zeros(len(self.sizes), dtype=int), 0
         for c, size in enumerate(self.sizes * (self.sizes.sum() > most_rows)):
             is_full = rows + size > most_rows / 2
