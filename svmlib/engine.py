@@ -150,10 +150,13 @@ def doubts(proof: Certificate, max_iter: int = -1) -> dict[str, str]:
             'such as "rbf".'
         )
     if proof.converged is False:
+        cause = "Raise max_iter. " if 0 <= max_iter <= proof.iterations else ""
+        if not cause and (proof.kkt_violation or 0) < 1e-6:
+            cause = "C, or X, is too extreme for float64 to close the gap. "
         found["converged"] = (
             f"The fit did not converge (KKT violation {proof.kkt_violation:.2g}, "
             f"relative gap {proof.relative_gap:.2g}). "
-            + ("Raise max_iter. " if 0 <= max_iter <= proof.iterations else "")
+            + cause
             + "Scaling X (with StandardScaler, say), a lower C or a larger tol helps."
         )
     return found

@@ -43,6 +43,11 @@ def assert_same_scores(ours, theirs, bias_is_unique=True):
     assert_allclose(ours - shift, theirs, atol=1e-3, rtol=1e-3)
 
 
+def equivalent_C(model, weights=1.0):
+    """That of the `SVC` with a `NuSVC`'s f: 1/ρ, by which it multiplied Σα = νN."""
+    return model.alpha_.sum() / (model.nu * (weights + 0 * model.alpha_).sum())
+
+
 def has_free_vector(alpha, C):
     """With none, a whole interval of biases is optimal."""
     return bool(((alpha > 0) & (alpha < C)).any())

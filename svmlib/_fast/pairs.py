@@ -110,7 +110,9 @@ class _Job:
             return
         # Classes go in bands, so that two bands' matrix fits in half of the cache.
         most_rows = (cache_size * 2**20 / 16) ** 0.5
-        if not gram.is_costly(kernel, X):  # computing twice is quicker than a cache miss
+        if not gram.is_costly(
+            kernel, X
+        ):  # computing twice is quicker than a cache miss
             most_rows = min(most_rows, max(1200, 4 * self.members.shape[1]))
         band, rows = np.zeros(len(self.sizes), dtype=int), 0
         for c, size in enumerate(self.sizes * (self.sizes.sum() > most_rows)):

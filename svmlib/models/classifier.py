@@ -29,6 +29,7 @@ class Classifier(ClassifierMixin, CertifiedModel):
     class_weight: Any
     verbose: bool
     intercept_: Array
+    _votes = True  # whether the machines are for pairs of classes
     _scores: Callable[[Matrix], Array]
     _fill_members: Callable[[list], None]
 
@@ -60,7 +61,10 @@ class Classifier(ClassifierMixin, CertifiedModel):
 
     def _keep_classes(self, classes: Array, proofs: Array) -> None:
         """`proofs` has a row for each machine's certificate."""
-        self.classes_, self._votes = classes, self.strategy == "ovo"
+        self.classes_, self._votes = (
+            classes,
+            self.strategy == "ovo" or len(classes) == 2,
+        )
         self._proofs = proofs
         self.certificate_: Certificate = multiclass.combine_rows(proofs)
         self._too_large_to_list = ("estimators_",) * (len(proofs) > MOST_LISTED)
@@ -105,7 +109,7 @@ class Classifier(ClassifierMixin, CertifiedModel):
     def __setstate__(self, state: dict[str, Any]) -> None:
         super().__setstate__(state)
         if "certificate_" in state and "_proofs" not in state:  # version 0.1
-            members = state["_machines"] or [self]
+            members = state.get("_machines") or [self]
             self._proofs = np.array(
                 [multiclass.as_row(m.certificate_) for m in members]
             )

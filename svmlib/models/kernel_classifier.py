@@ -67,13 +67,12 @@ class KernelClassifier(Classifier, KernelModel):
                 "Fit again."
             )
         k, A, B = len(self.classes_), self.probA_, self.probB_
-        in_pairs = self._votes or k == 2
         # scikit-learn's curve is for the first of a pair, and falls as its f rises.
         toward_first = -1 if k == 2 else 1
 
         def probabilities(scores: Array) -> Array:
             each = platt.logistic(-(A * toward_first * scores + B))
-            return platt.couple(each, k) if in_pairs else platt.normalise(each)
+            return platt.couple(each, k) if self._votes else platt.normalise(each)
 
         return self._in_blocks(probabilities, points)
 
@@ -172,7 +171,7 @@ class KernelClassifier(Classifier, KernelModel):
     def _unpacked(self) -> sparse.csr_matrix:
         """The coefficients, with a row a machine and a column a support vector."""
         k, (lines, columns) = len(self.classes_), self.dual_coef_.nonzero()
-        numbers = packing.machine_numbers(k, self._votes or k == 2)
+        numbers = packing.machine_numbers(k, self._votes)
         machines = numbers[np.repeat(np.arange(k), self.n_support_)[columns], lines]
         return sparse.csr_matrix(
             (self.dual_coef_[lines, columns], (machines, columns)),
@@ -200,6 +199,6 @@ class KernelClassifier(Classifier, KernelModel):
         if (table := vars(self).pop("_coefficients", None)) is not None:
             first, k = self.estimators_[0], len(self.classes_)
             self.shape_fit_ = len(first.alpha_), self.n_features_in_
-            numbers = packing.machine_numbers(k, self._votes or k == 2)
+            numbers = packing.machine_numbers(k, self._votes)
             own = np.repeat(numbers, self.n_support_, axis=0)
             self.dual_coef_ = np.take_along_axis(table, own, axis=1).T

@@ -1,5 +1,6 @@
 """What the kernel models share: their arguments, and a fitted machine's attributes."""
 
+from numbers import Number
 from typing import Any
 
 import numpy as np
@@ -31,6 +32,7 @@ class KernelModel(CertifiedModel):
     max_iter: int
     solver: str
     _w: Array | None = None  # for the linear kernel, unless it would be too large
+    _things: Any = None  # the training set, if it is of strings or graphs, say
 
     @property
     def coef_(self) -> Array:
@@ -73,9 +75,12 @@ class KernelModel(CertifiedModel):
         check_number("max_iter", self.max_iter, least=-1, whole=True)
         check_choice("solver", self.solver, SOLVERS)
         check_flag("shrinking", self.shrinking)
+        name, self._things = self.kernel, None
+        if callable(name) and _holds_things(X):
+            name, self._things, X = "precomputed", X, name(X, X)
         X = check_points(self, X, fitting=True)
         self.shape_fit_, self._w = X.shape, None
-        if self.kernel == "precomputed":
+        if name == "precomputed":
             if X.shape[0] != X.shape[1]:
                 raise ValueError(
                     'With kernel="precomputed", X must be the square matrix of kernel '
@@ -90,7 +95,7 @@ class KernelModel(CertifiedModel):
             self.gamma_ = float(self.gamma)
         else:
             self.gamma_ = _scale_gamma(X) if self.gamma == "scale" else 1 / X.shape[1]
-        self._kernel = Kernel(self.kernel, self.gamma_, self.degree, self.coef0)
+        self._kernel = Kernel(name, self.gamma_, self.degree, self.coef0)
         return X
 
     def _engine(self, report: Report) -> Engine:
@@ -114,6 +119,11 @@ class KernelModel(CertifiedModel):
     def _weights(self) -> Array:
         return self.dual_coef_ @ self.support_vectors_
 
+    def _points(self, X: Any) -> Matrix:
+        return super()._points(
+            X if self._things is None else self.kernel(X, self._things)
+        )
+
     def _scores(self, points: Matrix) -> Array:
         """f(x), with a row for each point and a column for each machine."""
         sums = self._sums(points) if self._w is None else points @ self._w
@@ -129,6 +139,13 @@ class KernelModel(CertifiedModel):
         if self._kernel.name == "precomputed":
             return in_runs(points[:, self.support_], coef, sizes)
         return _speed.scores(self._kernel, points, self.support_vectors_, coef, sizes)
+
+
+def _holds_things(X: Any) -> bool:
+    """Whether X lists things that are not rows of numbers, and only a kernel can read."""
+    is_list = isinstance(X, list | tuple) or getattr(X, "ndim", 0) == 1
+    first = next(iter(X), 0) if is_list else 0
+    return not isinstance(first, Number) and np.asarray(first, object).ndim == 0
 
 
 def _require_squares(values: Array) -> None:

@@ -11,7 +11,7 @@ from svmlib._arrays import Array, Matrix
 from svmlib._checks import check_number
 from svmlib.models.kernel_model import KernelModel
 from svmlib.models.reporting import progress_of, warn_if_unproven
-from svmlib.models.validation import check_targets, check_weights
+from svmlib.models.validation import check_finite_price, check_targets, check_weights
 
 
 class NuSVR(RegressorMixin, KernelModel):
@@ -75,7 +75,7 @@ class NuSVR(RegressorMixin, KernelModel):
     ) -> Self:
         """Learn from the rows of X and their targets y. Weights multiply C."""
         X = self._check_kernel_and_points(X)
-        check_number("C", self.C, above=0)
+        check_finite_price(self.C)
         check_number("nu", self.nu, above=0, most=1)
         weights = check_weights(sample_weight, X.shape[0])
         targets = check_targets(y, X.shape[0])

@@ -42,7 +42,10 @@ def warn_if_unproven(model: Any) -> None:
     for field, doubt in doubts(model.certificate_, model.max_iter).items():
         category = ConvergenceWarning if field == "converged" else UserWarning
         warnings.warn(doubt, category, stacklevel=3)
-    if model.certificate_.constant and model.certificate_.converged:
+    proof = model.certificate_
+    if proof.constant and (
+        proof.converged or not 0 <= model.max_iter <= proof.iterations
+    ):
         warnings.warn(
             f"The model has collapsed to a constant: {_cause_of_collapse(model)}",
             stacklevel=3,

@@ -23,7 +23,8 @@ class SVC(KernelClassifier):
         The price of a unit of slack. `float("inf")` is the hard margin.
     kernel
         "linear", "poly", "rbf", "sigmoid", "precomputed", or a function of two sets
-        of points that returns their matrix of kernel values.
+        of points that returns their matrix of kernel values. With a function, X may
+        also be a list of strings or other objects.
     degree, gamma, coef0
         A named kernel's parameters; a function is not given them. `gamma="scale"` is
         1 / (features × variance of X) and `"auto"` is 1 / features.

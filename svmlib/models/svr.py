@@ -8,10 +8,9 @@ from sklearn.base import RegressorMixin
 
 from svmlib import machine
 from svmlib._arrays import Array, Matrix
-from svmlib._checks import check_number
 from svmlib.models.kernel_model import KernelModel
 from svmlib.models.reporting import progress_of, warn_if_unproven
-from svmlib.models.validation import check_targets, check_weights
+from svmlib.models.validation import check_finite_price, check_targets, check_weights
 
 
 class SVR(RegressorMixin, KernelModel):
@@ -74,7 +73,7 @@ class SVR(RegressorMixin, KernelModel):
     ) -> Self:
         """Learn from the rows of X and their targets y. Weights multiply C."""
         X = self._check_kernel_and_points(X)
-        check_number("C", self.C, above=0)
+        check_finite_price(self.C)
         weights = check_weights(sample_weight, X.shape[0])
         targets = check_targets(y, X.shape[0])
 

@@ -121,6 +121,15 @@ def check_weights(sample_weight: Any, n_rows: int) -> Array:
     return weights
 
 
+def check_finite_price(C: Any) -> None:
+    if isinstance(C, float) and np.inf == C:
+        raise ValueError(
+            "C must be a finite number: regression has no hard tube. For one that is "
+            "all but hard, use a large C, such as 1e8."
+        )
+    check_number("C", C, above=0)
+
+
 def weigh_classes(
     y: Array, weights: Array, class_weight: Any, balance_weights: bool = False
 ) -> tuple[Array, Array, Array]:

@@ -50,7 +50,7 @@ def test_it_takes_the_steps_of_the_readable_smo(seed):
         problem = DualProblem(
             problem.K, y, problem.C, p=-random.uniform(0.9, 1.1, len(y))
         )
-        search = working_set._Search(problem, gram.WholeGram(problem.K), alpha, limit=1)
+        search = working_set.Search(problem, gram.WholeGram(problem.K), alpha, limit=1)
         search.in_rounds(1e-3, lambda n_free: np.inf, ignore)
         step = next(smo_steps(problem, 1e-3 * problem.unit(alpha, alpha), alpha), None)
         alpha = alpha if step is None else step.alpha
@@ -96,7 +96,7 @@ def test_tiles_hold_the_kernels_own_values(seed, name, is_sparse):
         assert_allclose(tiles.matrix(kernel, A, A), kernel(A, A), **close)
         assert_allclose(tiles.matrix(kernel, A, B), kernel(A, B), **close)
         total = tiles.sums(kernel, A, weights, wrap(B), rows)
-    assert_allclose(total, kernel(B[rows], A) @ weights, **close)
+    assert_allclose(total[0].T, kernel(B[rows], A) @ weights, **close)
 
 
 def test_the_exponential_is_right_to_the_last_digit():

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from scipy import sparse
 
 from svmlib import SVC, SVR, LinearSVC, NuSVC, OneClassSVM
-from tests.helpers import seeds
+from tests.helpers import equivalent_C, seeds
 
 CURES = ("Scale X", "finite C", "Lower nu", "Use solver", 'solver="smo"')
 
@@ -61,7 +61,7 @@ def proven(model, X, y):
 def check_margins(model, X, y):
     """The KKT conditions, from what the user can see."""
     margins, alpha = (2 * y - 1) * model.decision_function(X), model.alpha_
-    ceiling = getattr(model, "C", None) or model._equivalent_C
+    ceiling = getattr(model, "C", None) or equivalent_C(model)
     assert (margins[alpha < ceiling * (1 - 1e-9)] > 1 - 0.01).all()
     assert (margins[alpha > 0] < 1 + 0.01).all()
 

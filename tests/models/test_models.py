@@ -18,11 +18,12 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import check_estimator
 
-from svmlib import SVC, SVR, LinearSVC, NuSVC, OneClassSVM, datasets
+from svmlib import SVC, SVR, LinearSVC, NuSVC, NuSVR, OneClassSVM, datasets
 from tests.helpers import (
     KERNEL_SOLVERS,
     assert_same_scores,
     column,
+    equivalent_C,
     fit_peer,
     line_of,
     random_task,
@@ -30,7 +31,7 @@ from tests.helpers import (
 )
 from tests.models.test_hard_inputs import CONTAINERS, GOOD, not_a_kernel
 
-KERNEL_MODELS = [SVC, NuSVC, SVR, OneClassSVM]
+KERNEL_MODELS = [SVC, NuSVC, SVR, NuSVR, OneClassSVM]
 MODELS = [*KERNEL_MODELS, LinearSVC]
 every_model = pytest.mark.parametrize("kind", MODELS)
 kernel_models = pytest.mark.parametrize("kind", KERNEL_MODELS)
@@ -58,6 +59,8 @@ def test_kernel_models_match_scikit_learn(kind, seed, is_sparse, weighted, solve
         del options["C"]
     if kind is SVR:
         y, options["epsilon"] = np.sin(X[:, 0]) + y, random.uniform(0, 0.5)
+    if kind is NuSVR:
+        y, options["nu"] = np.sin(X[:, 0]) + y, random.uniform(0.05, 1)
     factors = random.uniform(0.7, 1.4, len(y)) if weighted else None
     limits = np.ones(len(y)) if factors is None else factors
     if kind is SVC and weighted:
@@ -69,13 +72,15 @@ def test_kernel_models_match_scikit_learn(kind, seed, is_sparse, weighted, solve
     assume(not any("collapsed" in str(w.message) for w in caught))
     assert model.certificate_.converged
     peer = getattr(sklearn.svm, kind.__name__)(**options)
-    size = getattr(model, "_equivalent_C", 1)  # NuSVC divides f, and any error, by ρ
+    size = equivalent_C(model, limits) if kind is NuSVC else 1  # it scales any error
     assume(size < 30)
     peer = fit_peer(peer, X, y, sample_weight=factors)
     ceilings = options.get("C", size) * limits[model.support_]
     free = np.abs(model.dual_coef_[0]) < ceilings * (1 - 1e-9)
     if kind is NuSVC:  # b and ρ are unique only if each class has a free vector
         assume(len(set(y[model.support_][free])) == 2)
+    if kind is NuSVR:  # the same goes for b and ε
+        free &= len(set(np.sign(model.dual_coef_[0][free]))) == 2
     assert_same_scores(scores(model, X), scores(peer, X), free.any())
 
 
@@ -150,6 +155,7 @@ TOO_UNEVEN = "the check's classes are too uneven for the default nu, so fit refu
 EXPECTED_FAILURES = [
     (SVC(), dict.fromkeys(WEIGHTS_AS_REPEATS, SCALE)),
     (SVR(), dict.fromkeys(WEIGHTS_AS_REPEATS, SCALE)),
+    (NuSVR(), dict.fromkeys(WEIGHTS_AS_REPEATS, SCALE)),
     (OneClassSVM(), dict.fromkeys(WEIGHTS_AS_REPEATS, SCALE)),
     (
         NuSVC(),
@@ -160,6 +166,7 @@ EXPECTED_FAILURES = [
     (LinearSVC(), {}),
     (SVC(gamma="auto", strategy="ovr"), {}),
     (SVR(gamma="auto"), {}),
+    (NuSVR(gamma="auto"), {}),
     (OneClassSVM(gamma="auto"), {}),
 ]
 
@@ -259,6 +266,8 @@ def test_bad_data_is_named(kind, data, message):
         (SVR(solver="gradient_ascent"), None, "suits only SVC"),
         (SVR(solver="quadprog_primal", kernel="linear"), None, "suits only SVC"),
         (NuSVC(solver="gradient_ascent"), None, "suits only SVC"),
+        (NuSVR(nu=0), None, "nu"),
+        (NuSVR(C=np.inf), None, "no hard tube"),
         (NuSVC(nu=0), None, "nu"),
         (NuSVC(nu=0.7), None, "largest possible is 0.6666"),
         (NuSVC(), [1, 1, 1], "one class"),

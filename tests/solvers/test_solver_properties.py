@@ -169,7 +169,10 @@ def test_a_degenerate_problem_is_certified_or_warns(seed, scale, power, solver):
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", ConvergenceWarning)
         model.fit(X, y)
-    assert bool(caught) != model.certificate_.converged
+    told = [
+        w.category for w in caught if "collapsed to a constant" not in str(w.message)
+    ]
+    assert told == [ConvergenceWarning] * (not model.certificate_.converged)
     if model.certificate_.converged:
         margins = (2 * y - 1) * model.decision_function(X)
         assert (margins[model.alpha_ < model.C] > 0.99).all()
