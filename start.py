@@ -11,7 +11,6 @@ Uses only the standard library, and no syntax newer than Python 3.6, so that an 
 Python gets as far as being told that it is too old.
 """
 
-import glob
 import hashlib
 import os
 import shutil
@@ -151,18 +150,9 @@ def set_up(requirements: str) -> None:
 
 
 def compile_solvers() -> None:
-    """Fill numba's cache, once for each change to the package."""
-    sources = glob.glob(
-        os.path.join(glob.escape(ROOT), "svmlib", "**", "*.py"), recursive=True
-    )
-    state = fingerprint("requirements.txt") + repr(
-        max(map(os.path.getmtime, sources), default=0)
-    )
-    filled = os.path.join(VENV, "svmlib-compiled")
-    if read(filled) != state:
-        # If this fails the course still runs, and compiles when a large fit needs it.
-        succeeds("-c", "from svmlib.cli import fill_cache; fill_cache()")
-        write(filled, state)
+    """Fill numba's cache, unless it is full for this package and this processor."""
+    # If this fails the course still runs, and compiles when a large fit needs it.
+    succeeds("-c", "from svmlib.cli import fill_cache; fill_cache()")
 
 
 def hand_over(arguments: "list[str]", folder: str = ROOT) -> None:

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
+from svmlib import machine
 from svmlib._arrays import Array, Matrix
 from svmlib.kernels import Kernel
 from svmlib.machine import Machine, Solver, keep
@@ -63,10 +64,11 @@ class MarginProblem(NuProblem):
     def is_thin(self, level: float) -> bool:
         return bool(level <= THINNEST_MARGIN**2 * self.total * self.largest)
 
-    def is_hopeless(self, alpha: Array, gradient: Array, tol: float) -> bool:
+    def patience(self, alpha: Array, gradient: Array, tol: float) -> float:
         # The best w is shorter still, and with no slack ‖w‖² would be ρ·Σα.
         is_short = self.is_thin(3 * (alpha @ gradient) / self.total)
-        return is_short and self.is_thin(self.rho(alpha, gradient))
+        is_noise = is_short and self.is_thin(self.rho(alpha, gradient))
+        return max(10_000, 3 * len(alpha)) if is_noise else np.inf
 
     def unit(self, alpha: Array, gradient: Array) -> float:
         # The machine divides f by ρ, and any violation with it.
@@ -95,8 +97,8 @@ def classifier(
     # Dividing by a ρ that is all rounding would only magnify the rounding.
     C = 1 / rho if rho > 10 * problem.rounding(found.alpha) else 1.0
     scaled = Solution(C * found.alpha, C * found.b, found.certificate)
-    machine = keep(kernel, X, scaled.alpha * y, scaled.b, scaled)
-    return NuMachine(**vars(machine), C=C, collapsed=problem.is_thin(rho))
+    kept = keep(kernel, X, scaled.alpha * y, scaled.b, scaled)
+    return NuMachine(**vars(kept), C=C, collapsed=problem.is_thin(rho))
 
 
 def regressor(
@@ -117,6 +119,12 @@ def regressor(
         known_psd=kernel.known_psd,
         p=np.concatenate([level - t, t - level]),
     )
+    if problem.rounding(problem.start()) > 1e-7 * np.ptp(t):
+        # C is so large that the tube may have shut. Then α and α* would both be huge,
+        # and their difference all rounding; but ε = 0 is the same machine.
+        shut = machine.regressor(X, t, C, 0.0, kernel, solve)
+        if np.abs(shut.coef).sum() <= problem.total:
+            return shut
     found = solve(problem)
     return keep(kernel, X, found.alpha[:n] - found.alpha[n:], found.b + level, found)
 

@@ -220,10 +220,16 @@ class DualProblem:
         variation = min(max(high - level, level - low) for level in levels)
         return is_constant(variation, self.largest * total, self._spread)
 
-    def is_hopeless(self, alpha: Array, gradient: Array, tol: float) -> bool:
-        """Whether α shows that no more steps will lead to a proof."""
-        blurred = self.rounding(alpha) > tol * self.unit(alpha, gradient)
-        return blurred and not self.hard_margin  # which ends in an error
+    def patience(self, alpha: Array, gradient: Array, tol: float) -> float:
+        """How many steps the problem is worth: any number, unless it is degenerate."""
+        unit, n = self.unit(alpha, gradient), len(alpha)
+        if self.rounding(alpha) > tol * unit and not self.hard_margin:
+            return max(10_000, 3 * n)  # no proof could be seen
+        if self._largest_p and unit < 1e-4 * min(1, self.largest * self.C.max()):
+            return max(
+                90_000, 12 * n
+            )  # beside such tiny targets, C is all but infinite
+        return np.inf
 
     def require_a_margin(self, alpha: Array) -> None:
         """Raise if α shows that the hard margin is too thin to tell from none."""

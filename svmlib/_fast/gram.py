@@ -246,5 +246,7 @@ class DoubledGram(Gram):
         needed = np.full(2 * self.n, at is None)
         needed[[] if at is None else at] = True
         points, total = np.flatnonzero(needed.reshape(2, -1).any(0)), np.empty(self.n)
-        total[points] = self.once.combine(indices % self.n, weights, points)
+        net = np.bincount(indices % self.n, weights, self.n)  # α − α*
+        (used,) = net.nonzero()
+        total[points] = self.once.combine(used, net[used], points)
         return np.tile(total, 2) if at is None else total[at % self.n]

@@ -19,35 +19,49 @@ FINEST = 30 * EPS  # as a share of K's largest entry; what is left below it is r
 
 def shortcut(
     problem: DualProblem, K: Gram, alpha: Array, tol: float, effort: float
-) -> Array | None:
-    """A feasible α that is better than this one, if that much effort can find it."""
+) -> tuple[Array | None, bool]:
+    """A feasible α that is better than this one, if that much effort can find it.
+
+    Where C is too large for float64, it is the optimum for a smaller C, whose f is all
+    but the same. The second answer says so.
+    """
     if problem.psd is False:
-        return None
+        return None, False
     if problem.hard_margin:
-        return _nearest_points(problem, K, alpha, effort)
-    gradient, C = problem.gradient(alpha), problem.C
-    unit = max(problem.unit(alpha, gradient), 1e3 * problem.rounding(alpha))
-    start = problem.start()
-    if not start.any() and problem.rounding(C) > 100 * unit:
-        C = C * (0.01 * unit / problem.rounding(C))  # the most that leaves f legible
+        return _nearest_points(problem, K, alpha, effort), False
+    unit, C = problem.unit(alpha, problem.gradient(alpha)), problem.C
     once = K.once if isinstance(K, DoubledGram) else K
     error = max(tol * unit / C.sum(), FINEST * problem.largest)
     if (G := _factor(once, error, effort)) is None:
-        return None
+        return None, False
     Q = interior.Factored(G, problem.y, problem.groups)
-    unit = max(unit, float(np.ptp(problem.p * problem.y)))
-    found = interior.solve(Q, problem.p, C, Q.A @ start, unit)
-    for row in Q.A:  # restore each equality to the last digit, by free points first
-        missing = row @ (start - found)
-        room = np.where(row * missing > 0, C - found, found) * np.abs(row)
-        order = np.argsort((found == 0) | (found == C), kind="stable")
-        found[order] += np.sign(row * missing)[order] * fill(room[order], abs(missing))
-    found = np.clip(found, 0, C)
+    unit = max(unit, float(np.ptp(problem.p * problem.y))) or 1e3 * problem.rounding(
+        alpha
+    )
+    start, blur = problem.start(), EPS * problem.largest * C.sum() / unit
 
     def objective(alpha: Array) -> float:
         return alpha @ (Q.margins(Q.weights(alpha)) / 2 + problem.p)
 
-    return found if objective(found) < objective(alpha) else None
+    if blur < 0.05:
+        found = _solve(Q, problem.p, C, Q.A @ start, unit)
+        if objective(found) < objective(alpha):
+            return found, False
+    if blur > 1e-7 and not start.any():
+        found = _solve(Q, problem.p, C * (1e-7 / blur), Q.A @ start, unit)
+        if objective(found) < objective(alpha):
+            return found, True
+    return None, False
+
+
+def _solve(Q: interior.Factored, p: Array, C: Array, sums: Array, unit: float) -> Array:
+    found = interior.solve(Q, p, C, sums, unit)
+    for row, total in zip(Q.A, sums):  # restore it to the last digit, free points first
+        missing = total - row @ found
+        room = np.where(row * missing > 0, C - found, found) * np.abs(row)
+        order = np.argsort((found == 0) | (found == C), kind="stable")
+        found[order] += np.sign(row * missing)[order] * fill(room[order], abs(missing))
+    return np.clip(found, 0, C)
 
 
 def _nearest_points(

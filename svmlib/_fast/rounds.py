@@ -43,10 +43,13 @@ class Rounds:
         self.crawled = 0.0  # since its last
         self.next_look: float = 3 * len(problem.y) + 500  # steps, until the shortcut's
         self.first_tol: float | None = None
+        self.is_over = False  # whether float64 allows no better α
 
     def __call__(
         self, problem: DualProblem, alpha: Array, tol: float, done: int, left: int
     ) -> tuple[Array, int, float]:
+        if self.is_over:
+            return alpha, 0, 0.0
         n, self.first_tol = len(alpha), self.first_tol or tol
         KERNEL.ready(done * working_set.step_seconds(n))  # a long job may well go on
         if n <= working_set.EXACT:
@@ -69,18 +72,29 @@ class Rounds:
         )
         self.crawled, done = search.crawled, done + search.steps
         if done >= self.next_look and search.steps < left:
-            effort = SHORTCUT_SHARE * done * working_set.step_effort(n)
-            found = low_rank.shortcut(problem, self.K, search.alpha, tol, effort)
-            self.next_look = 2 * done if found is None else np.inf
+            found, effort = self._shortcut(problem, search.alpha, tol, done)
             if found is not None:
-                n_free = np.count_nonzero((found > 0) & (found < problem.C))
-                wanted = NEWTON_STEPS * self.finish_effort(n, int(n_free))
-                return found, search.steps, wanted if wanted < effort else 0.0
+                return found, search.steps, effort
         if not needs_finish:
             return search.alpha, search.steps, 0.0
         effort = max(self.crawled, self.patience)
         self.crawled, self.patience = 0.0, 2 * effort
         return search.alpha, search.steps, effort
+
+    def _shortcut(
+        self, problem: DualProblem, alpha: Array, tol: float, done: int
+    ) -> tuple[Array | None, float]:
+        """What `low_rank` finds, and the effort that finishing it is worth."""
+        n, self.next_look = len(alpha), 2 * done
+        is_last = done > problem.patience(alpha, problem.gradient(alpha), tol)
+        effort = (4 if is_last else SHORTCUT_SHARE) * done * working_set.step_effort(n)
+        found, is_stand_in = low_rank.shortcut(problem, self.K, alpha, tol, effort)
+        if found is None:
+            return None, 0.0
+        n_free = int(np.count_nonzero((found > 0) & (found < problem.C)))
+        wanted = NEWTON_STEPS * self.finish_effort(n, n_free)
+        self.next_look, self.is_over = np.inf, is_stand_in and wanted > effort
+        return found, wanted if wanted <= effort else 0.0
 
     def _spare_room(self, problem: DualProblem, violation: float) -> float:
         """How far to aim clear of the margin, when the gap is wide though `tol` is met.

@@ -100,6 +100,7 @@ class Classifier(ClassifierMixin, CertifiedModel):
             member.classes_ = (
                 self.classes_[pairs[number]] if self._votes else np.array([False, True])
             )
+            member._votes = True
             member.intercept_ = self._sign * self.intercept_[[number]]
             member.certificate_ = multiclass.from_row(proof)
             members.append(member)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
+from sklearn.base import is_regressor
 from sklearn.exceptions import ConvergenceWarning
 
 from svmlib.engine import doubts
@@ -41,6 +42,10 @@ def progress_of(
 def warn_if_unproven(model: Any) -> None:
     for field, doubt in doubts(model.certificate_, model.max_iter).items():
         category = ConvergenceWarning if field == "converged" else UserWarning
+        if field == "converged" and is_regressor(model):
+            doubt += (
+                " If y is tiny, scale it up, with epsilon: C is the price of one unit."
+            )
         warnings.warn(doubt, category, stacklevel=3)
     proof = model.certificate_
     if proof.constant and (

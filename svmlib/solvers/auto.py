@@ -17,7 +17,8 @@ def solve(
 ) -> Solution:
     n = len(problem.y)
     quick = _speed.quick_round(problem, report, active_set.effort_of_step, shrinking)
-    if quick and max_iter < 0:
-        max_iter = 10 * max(smo.MOST_STEPS, 100 * n)  # its steps are that much cheaper
+    if quick is None:
+        return smo.solve(problem, tol, max_iter, report, start)
+    most_steps = 10 * smo.MOST_STEPS  # its steps are that much cheaper
     with _speed.all_cores(n * n):
-        return smo.solve(problem, tol, max_iter, report, start, quick or smo.smo_round)
+        return smo.solve(problem, tol, max_iter, report, start, quick, most_steps)

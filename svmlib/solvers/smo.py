@@ -22,7 +22,6 @@ from svmlib.solvers import active_set
 from svmlib.solvers.progress import Report, ignore
 
 MOST_STEPS = 10**6  # when `max_iter` sets no limit
-PATIENCE = 10_000  # steps, at least, for a problem that looks hopeless
 
 
 class Step(NamedTuple):
@@ -110,6 +109,7 @@ def solve(
     report: Report = ignore,
     start: Array | None = None,
     one_round: Round = smo_round,
+    most_steps: int = MOST_STEPS,
 ) -> Solution:
     """Improve α in rounds until its certificate says that it has converged.
 
@@ -117,7 +117,7 @@ def solve(
     settle their α. So each round ends with `active_set.finish`, which solves the KKT
     equations of the free points directly.
     """
-    limit = max_iter if max_iter >= 0 else max(MOST_STEPS, 100 * len(problem.y))
+    limit = max_iter if max_iter >= 0 else most_steps * max(1, len(problem.y) // 10_000)
     alpha = problem.start() if start is None else start
     steps, aim, best_dual, idle_rounds = 0, tol, -np.inf, 0
     while True:
@@ -138,8 +138,7 @@ def solve(
         if idle_rounds == 3 or proof.kkt_violation <= 10 * problem.rounding(alpha):
             return solution  # float64 can do no better, and the certificate says so
         gradient = problem.gradient(alpha)
-        is_long = steps > max(PATIENCE, 3 * len(alpha))
-        if is_long and problem.is_hopeless(alpha, gradient, tol):
+        if max_iter < 0 and steps > problem.patience(alpha, gradient, tol):
             return solution
         if proof.kkt_violation <= aim * problem.unit(alpha, gradient):
             aim /= 10  # within tolerance, yet the gap is still wide

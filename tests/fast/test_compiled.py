@@ -17,16 +17,18 @@ from hypothesis import strategies as st
 from joblib import Parallel, delayed
 from numpy.testing import assert_allclose
 from scipy import sparse
+from scipy.spatial.distance import cdist
 from threadpoolctl import threadpool_info, threadpool_limits
 
 from svmlib import SVC, SVR, LinearSVC, NuSVC, OneClassSVM, datasets
-from svmlib._fast import gram, tiles, working_set
+from svmlib._fast import compiling, gram, tiles, working_set
 from svmlib._fast.loops import KERNEL
 from svmlib._fast.threads import all_cores, checkpoint, spread
 from svmlib.kernels import Kernel
 from svmlib.problem import DualProblem
 from svmlib.solvers import smo_steps
 from svmlib.solvers.progress import ignore
+from tests.fast import loops_of
 from tests.helpers import ROOT, random_task, seeds
 
 pytest.importorskip("numba")
@@ -39,6 +41,13 @@ def python(code, cwd=ROOT, **variables):
     ).split()
 
 
+@pytest.fixture(params=["numba", "numpy"])
+def loops(request):
+    with loops_of(request.param):
+        yield
+
+
+@pytest.mark.usefixtures("loops")
 @given(seeds)
 def test_it_takes_the_steps_of_the_readable_smo(seed):
     X, labels, options = random_task(seed)
@@ -58,6 +67,7 @@ def test_it_takes_the_steps_of_the_readable_smo(seed):
         alpha = search.alpha
 
 
+@pytest.mark.usefixtures("loops")
 @pytest.mark.filterwarnings("error:The margin has collapsed")
 @given(seeds, st.sampled_from([SVC, NuSVC, SVR, OneClassSVM]), st.booleans())
 def test_rounds_on_small_working_sets_reach_the_same_optimum(seed, kind, is_sparse):
@@ -80,6 +90,7 @@ def test_rounds_on_small_working_sets_reach_the_same_optimum(seed, kind, is_spar
     assert model.certificate_.dual == pytest.approx(exact.dual, rel=1e-6, abs=1e-9)
 
 
+@pytest.mark.usefixtures("loops")
 @given(seeds, st.sampled_from(["linear", "poly", "rbf", "sigmoid"]), st.booleans())
 def test_tiles_hold_the_kernels_own_values(seed, name, is_sparse):
     random = np.random.default_rng(seed)
@@ -97,6 +108,17 @@ def test_tiles_hold_the_kernels_own_values(seed, name, is_sparse):
         assert_allclose(tiles.matrix(kernel, A, B), kernel(A, B), **close)
         total = tiles.sums(kernel, A, weights, wrap(B), rows)
     assert_allclose(total[0].T, kernel(B[rows], A) @ weights, **close)
+
+
+@pytest.mark.usefixtures("loops")
+@pytest.mark.parametrize("spread", [3, 1e6])
+def test_a_column_of_prices_among_sparse_ones_costs_no_precision_or_subtraction(spread):
+    random = np.random.default_rng(0)
+    words = sparse.random(60, 5000, density=0.004, random_state=0)
+    X = sparse.hstack([words, 1e6 + spread * random.random((60, 1))], format="csr")
+    expected = np.exp(-0.1 * cdist(X.toarray(), X.toarray(), "sqeuclidean"))
+    with patch.object(Kernel, "__call__", side_effect=AssertionError):
+        assert_allclose(tiles.matrix(Kernel("rbf", 0.1), X, X), expected, 1e-12, 1e-200)
 
 
 def test_the_exponential_is_right_to_the_last_digit():
@@ -192,12 +214,42 @@ def fit(n):
 """
 
 
+def test_loops_are_loaded_or_compiled_only_for_work_that_repays_it(tmp_path):
+    def bundle():
+        made = compiling.Bundle(dict, [], cost=15)
+        made._receipt = tmp_path / "receipt"
+        return made
+
+    cold = bundle()
+    assert not cold.ready(14) and cold.is_missing_from_cache()
+    cold.spend(100)
+    assert not cold.ready(0.9)  # however many went before, a short job never compiles
+    assert cold.ready(1.1) and not cold.is_missing_from_cache()
+    warm = bundle()
+    warm.spend(0.5)
+    assert not warm.ready(0.4) and warm.ready(0.6) and bundle().ready(1.1)
+
+
 @pytest.mark.slow
-def test_small_problems_never_wait_for_the_compiler(tmp_path):
-    code = FIT + "fit(150); print('numba' in sys.modules); fit(1000); fit(150)"
+def test_small_fits_never_wait_for_numba(tmp_path):
+    code = (
+        FIT
+        + """
+for name in ("iris", "breast_cancer", "digits"):
+    svmlib.SVC().fit(*datasets.load(name)).predict(datasets.load(name).X)
+fit(5000); print('numba' in sys.modules); fit(20_000); fit(150)"""
+    )
     cold = python(code, NUMBA_CACHE_DIR=str(tmp_path))
     assert cold == ["True", "False", "False", "True", "False", "True", "False"]
     assert python(code) == ["True", "False", "False", "True", "True", "True", "True"]
+
+
+@pytest.mark.slow
+def test_another_processor_finds_its_cache_empty():
+    code = "from svmlib import _speed; print(_speed.needs_compiling())"
+    assert python(code) == ["False"]
+    assert python(code, NUMBA_CPU_NAME="no-such-processor") == ["True"]
+    assert python(code, NUMBA_CPU_FEATURES="+no-such-feature") == ["True"]
 
 
 @pytest.mark.slow
@@ -212,7 +264,8 @@ from scipy import sparse
 X, y = datasets.clouds(2000)
 X.flags.writeable = False
 with event.install_recorder("numba:compile") as compilations:
-    fit(3000)
+    fit(20_000)
+    svmlib.NuSVC().fit(*datasets.load("iris")).predict([[1, 2, 3, 4]])
     for rows in (X, sparse.csr_matrix(X)):
         svmlib.SVR().fit(rows, y).predict(rows)
         for solver in ("cd", "sgd"):
@@ -232,7 +285,8 @@ def test_it_works_where_no_cache_can_be_written(tmp_path):
     wall = str(package / "__pycache__")
     homes = dict.fromkeys(["HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"], wall)
     code = (
-        FIT + "fit(12_000); svmlib.LinearSVC(solver='cd').fit(*datasets.clouds(9000))"
+        FIT
+        + "KERNEL._cost = 0; fit(20_000); svmlib.LinearSVC(solver='cd').fit(*datasets.clouds(9000))"
     )
     assert python(code, tmp_path, **homes) == ["True", "True"]
     assert not any(tmp_path.rglob("*.nbi"))

@@ -92,6 +92,6 @@ def test_the_shortcut_ends_where_smo_does(kind, seed):
         "one class": DualProblem(K, y**2, C, p=0.0, delta=0.3 * C.sum()),
         "nu": nu.NuProblem(K, y, C, 0.3 * C.sum(), True, p=-points[:, 0]),
     }[kind]
-    found = low_rank.shortcut(problem, gram.WholeGram(K), problem.start(), 1e-6, 1e7)
+    found, _ = low_rank.shortcut(problem, gram.WholeGram(K), problem.start(), 1e-6, 1e7)
     best = smo.solve(problem, 1e-9).certificate.dual
     assert problem.certify(found).dual == pytest.approx(best, rel=1e-6)

@@ -24,7 +24,7 @@ def optimum(kind, X, y, kernel, gamma, C=1.0, nu=0.5, epsilon=0.1):
             signs = ones if kind == "OneClassSVM" else 2 * y - 1
             p = -ones if kind == "SVC" else 0 * ones
         sides = [signs > 0, signs < 0] if kind.startswith("Nu") else [signs != 0]
-        total = 0 if kind in ("SVC", "SVR") else nu * C * n / len(sides)
+        total = 0 * C if kind in ("SVC", "SVR") else nu * C * n / len(sides)
         alpha = sum(
             side * (total / int(side.sum())) for side in 1 * np.array(sides, object)
         )
