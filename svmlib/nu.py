@@ -37,7 +37,7 @@ class NuProblem(DualProblem):
         p: ArrayLike = 0.0,
     ) -> None:
         super().__init__(K, y, C, p, known_psd=known_psd)
-        self.total, self.groups = total, [self.y > 0, self.y < 0]
+        self.total, self.groups = float(total), [self.y > 0, self.y < 0]
 
     def start(self) -> Array:
         return np.sum([fill(self.C * side, self.total / 2) for side in self.groups], 0)
@@ -119,13 +119,14 @@ def regressor(
         known_psd=kernel.known_psd,
         p=np.concatenate([level - t, t - level]),
     )
-    if problem.rounding(problem.start()) > 1e-7 * np.ptp(t):
-        # C is so large that the tube may have shut. Then α and α* would both be huge,
-        # and their difference all rounding; but ε = 0 is the same machine.
-        shut = machine.regressor(X, t, C, 0.0, kernel, solve)
-        if np.abs(shut.coef).sum() <= problem.total:
-            return shut
     found = solve(problem)
+    if not found.certificate.converged:
+        # At a large C the tube shuts. Then α and α* are both huge, and their difference
+        # is lost in rounding; but ε = 0 gives the same machine.
+        shut = machine.regressor(X, t, C, 0.0, kernel, solve)
+        is_better = shut.certificate.primal < found.certificate.primal
+        if is_better and np.abs(shut.coef).sum() <= problem.total:
+            return shut
     return keep(kernel, X, found.alpha[:n] - found.alpha[n:], found.b + level, found)
 
 

@@ -49,7 +49,7 @@ def minimise(Q, p, C, A, alpha):
         walls = [
             (((C if step > 0 else 0) - alpha[i]) / step, i, C if step > 0 else 0 * C)
             for i, step in zip(f, move)
-            if abs(step) > tiny * (abs(move).max() + abs(alpha).max())
+            if step and abs(A[:, i]) @ abs(A[:, f]).sum(axis=1) > 1  # it has a partner
         ]
         length, i, wall = min(walls, default=(1, 0, 0))
         alpha[f] += min(length, 1) * move

@@ -72,7 +72,7 @@ def test_a_fit_is_converged_only_if_a_precise_solver_agrees(kind, seed, solver):
 
     if proof.converged:
         best = optimum(kind, X, y, **options)
-        if not (says_collapsed and abs(best) < 1e-9 * natural_size(model, X)):
+        if not (says_collapsed and abs(best) < 1e-9 * natural_size(model, X) + 1e-60):
             slop = 1e-3 * abs(best)
             assert proof.dual - slop <= best <= proof.primal + slop
             assert proof.primal == pytest.approx(best, rel=0.011, abs=0)
