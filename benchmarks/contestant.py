@@ -1,6 +1,7 @@
 """One library's side of `speed.py`, in a process of its own."""
 
 import multiprocessing
+import pickle
 import threading
 import warnings
 from concurrent.futures import ProcessPoolExecutor
@@ -44,12 +45,12 @@ def _prepare(library: str, work: Workload) -> None:
     if library == "svmlib":
         _speed.compile_now()
     kind().fit(*datasets.clouds(1500))  # loads every library that a fit needs
-    if work.model == "LinearSVC":
-        kind().fit(work.X[:1000], work.y[:1000])
+    if work.model.startswith("Linear"):
+        kind(**work.options).fit(work.X[:50_000], work.y[:50_000])
 
 
 def first_fit() -> tuple[float, float]:
-    """Its seconds, and the most megabytes that it added to the process."""
+    """Its seconds, and the most megabytes that it and a prediction add to the process."""
     process, done, work = psutil.Process(), threading.Event(), state["work"]
     sizes = [process.memory_info().rss]
 
@@ -61,6 +62,7 @@ def first_fit() -> tuple[float, float]:
     start = perf_counter()
     state["model"] = state["kind"](**work.options).fit(work.X, work.y)
     seconds = perf_counter() - start
+    state["model"].predict(work.X_test)
     done.set()
     return seconds, (max(*sizes, process.memory_info().rss) - sizes[0]) / 2**20
 
@@ -76,6 +78,10 @@ def turn(job: str) -> float:
             state["model"].predict(work.X_test)
         times.append(perf_counter() - start)
     return median(times[1:])
+
+
+def pickled_kilobytes() -> float:
+    return len(pickle.dumps(state["model"])) / 2**10
 
 
 def search(grid: dict, n_jobs: int) -> tuple[float, np.ndarray]:
@@ -94,15 +100,12 @@ def quality() -> tuple[float, float]:
     """The test score, and the objective that was minimised, by one formula for all."""
     model, work = state["model"], state["work"]
     score = model.score(work.X_test, work.y_test)
-    if work.model == "LinearSVC":
-        slack = 1 - np.where(work.y > 0, 1, -1) * model.decision_function(work.X)
-        loss = np.maximum(0, slack) ** (1 if model.loss == "hinge" else 2)
-        return score, (
-            (model.coef_**2).sum() + model.intercept_[0] ** 2
-        ) / 2 + loss.sum()
-    total = 0.0
+    if work.model.startswith("Linear"):
+        return score, _linear_objective(model, work)
+    total, kernel = 0.0, {"metric": model.kernel, "gamma": _gamma(model, work)}
     for rows, coef in _machines(model, work):
-        X, kernel = work.X[rows], {"metric": model.kernel, "gamma": _gamma(model, work)}
+        rows, coef = rows[coef != 0], coef[coef != 0]
+        X = work.X[rows]
         for start in range(0, len(rows), 1000):
             K = pairwise_kernels(
                 X[start : start + 1000], X, filter_params=True, **kernel
@@ -115,6 +118,17 @@ def quality() -> tuple[float, float]:
     return score, total
 
 
+def _linear_objective(model: Any, work: Workload) -> float:
+    if work.model == "LinearSVR":
+        slack = np.abs(work.y - model.predict(work.X)) - model.epsilon
+    else:
+        slack = 1 - np.where(work.y > 0, 1, -1) * model.decision_function(work.X)
+    loss = np.maximum(0, slack) ** (2 if "squared" in model.loss else 1)
+    w = np.append(model.coef_, model.intercept_)
+    is_l1 = getattr(model, "penalty", "l2") == "l1"
+    return (np.abs(w).sum() if is_l1 else w @ w / 2) + model.C * loss.sum()
+
+
 def _gamma(model: Any, work: Workload) -> float:
     if model.gamma != "scale":
         return model.gamma
@@ -125,14 +139,11 @@ def _gamma(model: Any, work: Workload) -> float:
 
 def _machines(model: Any, work: Workload) -> list[tuple[np.ndarray, np.ndarray]]:
     """Each two-class machine's support rows and coefficients."""
-    if state["library"] == "svmlib":
-        machines = getattr(model, "estimators_", [model])
-        return [(machine.support_, machine.dual_coef_[0]) for machine in machines]
     coef, support = model.dual_coef_, np.asarray(model.support_, dtype=int)
     coef = coef.toarray() if hasattr(coef, "toarray") else coef
     if len(coef) == 1:
         return [(support, coef[0])]
-    members = [work.y[support] == label for label in model.classes_]
+    members = [np.flatnonzero(work.y[support] == label) for label in model.classes_]
     return [  # LIBSVM's packed layout
         (np.r_[support[a], support[b]], np.r_[coef[j - 1, a], coef[i, b]])
         for (i, a), (j, b) in combinations(enumerate(members), 2)

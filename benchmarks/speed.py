@@ -1,6 +1,6 @@
 """svmlib beside scikit-learn and, if it is installed, scikit-learn-intelex.
 
-    python -m benchmarks.speed [kernel] [unscaled] [linear] [grid] [memory]
+    python -m benchmarks.speed [kernel] [shapes] [unscaled] [linear] [grid] [memory]
 
 Each library has its own process, every core, and its default tolerance and cache, which
 are the same for all three. They take turns. A time is the median of three turns at the
@@ -24,7 +24,10 @@ from svmlib import datasets
 PAIR = ["svmlib", "scikit-learn"]
 LIBRARIES = PAIR + ["intelex"] * bool(find_spec("sklearnex"))
 PLOT = Path(__file__).parents[1] / "docs" / "images" / "speed.png"
-COLUMNS = "Fit (ms) | Ratio | Predict (ms) | Ratio | Objective | Test score | Peak (MB)"
+COLUMNS = (
+    "Fit (ms) | Ratio | Predict (ms) | Ratio | Objective | Test score | Peak (MB) | "
+    "Pickle (kB)"
+)
 
 
 def race(name: str, work: Workload, libraries: Sequence[str], turns: int = 3) -> dict:
@@ -56,6 +59,7 @@ def race(name: str, work: Workload, libraries: Sequence[str], turns: int = 3) ->
                 cells.append(f"{ms:,.{(ms < 100) + (ms < 10)}f}")
                 cells.append(f"{ratios[each, job]:.1f}" * (each != "svmlib"))
             cells += [f"{objective:.7g}", f"{score:.4f}", f"{first[each][1]:.0f}"]
+            cells.append(f"{one.ask(contestant.pickled_kilobytes):,.0f}")
             print("|", " | ".join(cells), "|", flush=True)
     return ratios
 
@@ -105,6 +109,12 @@ def draw(results: dict) -> None:
     figure.savefig(PLOT, dpi=110)
 
 
+def shapes() -> None:
+    heading()
+    for name, make in workloads.SHAPES.items():
+        race(name, make(), PAIR)
+
+
 def unscaled() -> None:
     heading()
     X, y = datasets.load("breast_cancer")
@@ -126,6 +136,14 @@ def linear() -> None:
         for loss in ("squared_hinge", "hinge"):
             work = workloads.split(data, 200_000, loss=loss)._replace(model="LinearSVC")
             race(f"{name}, {loss.replace('_', ' ')}", work, PAIR)
+        work = work._replace(options={"penalty": "l1"})
+        race(f"{name}, L1", work, PAIR)
+        X, y = data
+        random = np.random.default_rng(0)
+        t = X @ random.normal(size=X.shape[1])
+        t = t / t.std() + 0.3 * random.normal(size=len(y))
+        work = workloads.split((X, t), 200_000, epsilon=0.1)._replace(model="LinearSVR")
+        race(f"{name}, regression", work, PAIR)
 
 
 def grid() -> None:
@@ -152,7 +170,9 @@ def memory() -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (kernel, unscaled, linear, grid, memory)}
+    parts = {
+        part.__name__: part for part in (kernel, shapes, unscaled, linear, grid, memory)
+    }
     if not set(sys.argv[1:]) <= set(parts):
         sys.exit(f"Name any of: {', '.join(parts)}.")
     for name in sys.argv[1:] or parts:

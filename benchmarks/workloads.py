@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 from scipy import sparse
+from sklearn.datasets import make_blobs
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.preprocessing import MinMaxScaler, StandardScaler, normalize
 
@@ -77,6 +78,37 @@ WORKLOADS: dict[str, Callable[[], Workload]] = {
     "letter, two classes": lambda: split(half_alphabet(), 15_000, standard(), C=10),
     "clouds": lambda: split(datasets.clouds(25_000), 20_000),
     "shuttle": lambda: split(stored("shuttle"), 50_000, standard(), C=10),
+}
+
+
+def blobs(classes: int) -> Workload:
+    return split(make_blobs(4000, 10, centers=classes, random_state=0), 3000)
+
+
+def hashed(columns: int, classes: int, n: int = 1500) -> tuple[Any, np.ndarray]:
+    """20 entries a row. Five are among the 100 words of its class, and the rest noise."""
+    random, y = np.random.default_rng(0), np.arange(n) % classes
+    words = random.integers(0, columns, (classes, 100))
+    own = words[y[:, None], random.integers(0, 100, (n, 5))]
+    drawn = np.hstack([own, random.integers(0, columns, (n, 15))]).ravel()
+    rows = np.repeat(np.arange(n, dtype=np.int32), 20)
+    return sparse.csr_matrix((random.random(20 * n), (rows, drawn)), (n, columns)), y
+
+
+def with_prices() -> tuple[Any, np.ndarray]:
+    X, y = hashed(49_999, 2)
+    prices = np.random.default_rng(0).normal(2e5, 5, (len(y), 1)).round(2)
+    return sparse.hstack([X, prices], format="csr"), y
+
+
+SHAPES: dict[str, Callable[[], Workload]] = {
+    "10 classes": lambda: blobs(10),
+    "100 classes": lambda: blobs(100),
+    "300 classes": lambda: blobs(300),
+    "hashed words, 20 classes, linear": lambda: split(
+        hashed(2**20, 20), 1000, kernel="linear"
+    ),
+    "words and a price": lambda: split(with_prices(), 1000, gamma=0.1),
 }
 
 
