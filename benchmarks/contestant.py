@@ -50,7 +50,7 @@ def _prepare(library: str, work: Workload) -> None:
 
 
 def first_fit() -> tuple[float, float]:
-    """Its seconds, and the most megabytes that it and a prediction add to the process."""
+    """Its seconds, and the most megabytes added by it and a prediction."""
     process, done, work = psutil.Process(), threading.Event(), state["work"]
     sizes = [process.memory_info().rss]
 

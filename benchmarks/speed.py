@@ -128,7 +128,7 @@ def unscaled() -> None:
 
 def linear() -> None:
     heading()
-    sets = {
+    sets: dict = {
         "clouds": datasets.clouds(220_000, 50),
         "documents": workloads.documents(220_000),
     }

@@ -63,7 +63,7 @@ def first() -> None:
     for name, fit in fits.items():
         with TemporaryDirectory() as folder:
             (job := Path(folder) / "job").write_bytes(pickle.dumps(fit))
-            runs = (
+            runs: Any = (
                 ("sklearn.svm", {}),
                 ("svmlib", {}),
                 ("svmlib", {"NUMBA_CACHE_DIR": folder}),

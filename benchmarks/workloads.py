@@ -86,7 +86,7 @@ def blobs(classes: int) -> Workload:
 
 
 def hashed(columns: int, classes: int, n: int = 1500) -> tuple[Any, np.ndarray]:
-    """20 entries a row. Five are among the 100 words of its class, and the rest noise."""
+    """20 entries a row. Five are among its class's 100 words; the rest are noise."""
     random, y = np.random.default_rng(0), np.arange(n) % classes
     words = random.integers(0, columns, (classes, 100))
     own = words[y[:, None], random.integers(0, 100, (n, 5))]

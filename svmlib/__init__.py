@@ -11,7 +11,7 @@ from svmlib.certificate import Certificate
 from svmlib.problem import NotSeparableError
 
 if TYPE_CHECKING:
-    from svmlib.models import SVC, SVR, LinearSVC, NuSVC, NuSVR, OneClassSVM
+    from svmlib.models import SVC, SVR, LinearSVC, LinearSVR, NuSVC, NuSVR, OneClassSVM
     from svmlib.tables import fit_table
 
 __version__ = "0.1.0"
@@ -20,6 +20,7 @@ __all__ = [
     "SVR",
     "Certificate",
     "LinearSVC",
+    "LinearSVR",
     "NotSeparableError",
     "NuSVC",
     "NuSVR",

@@ -90,7 +90,7 @@ def judge(
     meets_kkt = violation <= tol and rounding <= tol
     gap_is_small = abs(_relative_gap(primal, dual)) <= LARGEST_RELATIVE_GAP
     is_negligible = max(abs(primal), abs(dual)) < negligible
-    optimum_is_zero = evidence.constant and is_negligible  # so no gap is small beside it
+    optimum_is_zero = evidence.constant and is_negligible  # beside 0, no gap is small
     converged = meets_kkt and (gap_is_small or optimum_is_zero)
     return replace(evidence, dual=dual, converged=bool(converged))
 

@@ -148,10 +148,15 @@ def fill_cache() -> None:
     from svmlib import _speed
 
     if _speed.needs_compiling():
+        from svmlib.solvers import coordinate_descent, lasso, sgd
+
         print("Compiling the solvers. This takes under a minute, once.", flush=True)
-        for solver in ("cd", "sgd"):  # on enough rows to repay compiling
-            model = svmlib.LinearSVC(solver=solver, tol=0.1, random_state=0)
-            model.fit(*svmlib.datasets.clouds(10_000, features=2))
+        for solver in (coordinate_descent, lasso, sgd):
+            _speed.compiled_loop(solver._epoch, seconds=float("inf"))
+        # numba compiles those loops when they first run.
+        for options in ({"solver": "cd"}, {"penalty": "l1"}, {"solver": "sgd"}):
+            model = svmlib.LinearSVC(tol=0.1, random_state=0).set_params(**options)
+            model.fit(*svmlib.datasets.clouds(1000, features=2))
         _speed.compile_now()
 
 

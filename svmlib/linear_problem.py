@@ -1,4 +1,4 @@
-"""The linear classifier's problem, stated in w, with no N × N matrix (chapter 9).
+"""The linear models' problem, stated in w, with no N × N matrix (chapter 9).
 
     minimise ½‖w‖² + Σ Cᵢ · loss(1 − yᵢ wᵀxᵢ)
 
@@ -8,6 +8,9 @@ feature, so the dual has no equality:
     maximise Σαᵢ − ½‖Σ αᵢyᵢxᵢ‖² − ½ Σ Dᵢαᵢ²   subject to   0 ≤ αᵢ ≤ Uᵢ
 
 For the hinge Dᵢ = 0 and Uᵢ = Cᵢ. For its square Dᵢ = 1/(2Cᵢ) and Uᵢ = ∞.
+
+Regression (chapter 10) has every yᵢ = 1, and pays loss(|tᵢ − wᵀxᵢ| − ε) for missing a
+target tᵢ on either side. So αᵢ may fall to −Uᵢ, and Σαᵢ becomes Σ tᵢαᵢ − ε Σ|αᵢ|.
 """
 
 from dataclasses import dataclass
@@ -16,8 +19,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from svmlib._arrays import EPS, Array, Matrix, squared_norms
-from svmlib.certificate import Certificate, judge
+from svmlib._arrays import EPS, Array, Matrix
+from svmlib._rows import column_norms, row_norms
+from svmlib.certificate import Certificate, is_constant, judge
 
 
 class LinearSolution(NamedTuple):
@@ -29,10 +33,14 @@ class LinearSolution(NamedTuple):
 
 @dataclass
 class LinearProblem:
+    """The classifier's problem: every target is 1, and there is no tube."""
+
     X: Matrix
     y: Array
     C: Array
     squared: bool
+    targets: Array | float = 1.0
+    epsilon: float = 0.0
 
     @cached_property
     def D(self) -> Array:
@@ -43,26 +51,115 @@ class LinearProblem:
         return np.full(len(self.C), np.inf) if self.squared else self.C
 
     @cached_property
+    def L(self) -> Array | float:
+        """The least that α may be."""
+        return 0.0
+
+    @cached_property
     def norms(self) -> Array:
         """‖xᵢ‖²."""
-        return squared_norms(self.X)
+        return row_norms(self.X)
+
+    @cached_property
+    def column_norms(self) -> Array:
+        return column_norms(self.X)
 
     def weights(self, alpha: Array) -> Array:
         return self.X.T @ (alpha * self.y)
 
     def shortfall(self, w: Array) -> Array:
-        return 1 - self.y * (self.X @ w)
+        return self.targets - self.y * (self.X @ w)
+
+    def slack(self, shortfall: Array) -> Array:
+        """The part of each shortfall that is paid for."""
+        return np.maximum(0, shortfall)
+
+    def loss(self, shortfall: Array) -> float:
+        slack = self.slack(shortfall)
+        return float(self.C @ (slack**2 if self.squared else np.abs(slack)))
 
     def primal(self, w: Array) -> float:
-        slack = np.maximum(0, self.shortfall(w))
-        return float(w @ w / 2 + self.C @ (slack**2 if self.squared else slack))
+        return float(w @ w / 2) + self.loss(self.shortfall(w))
 
-    def certify(self, alpha: Array, tol: float, iterations: int) -> Certificate:
-        w = self.weights(alpha)
-        dual = float(alpha.sum() - w @ w / 2 - self.D @ alpha**2 / 2)
-        slope = self.shortfall(w) - self.D * alpha
-        violation = float(np.max([slope * (alpha < self.U), -slope * (alpha > 0)]))
-        rounding = EPS * float(np.sqrt(self.norms.max()) * np.sqrt(self.norms) @ alpha)
-        primal = self.primal(w)
-        evidence = Certificate(primal, dual, abs(violation), iterations, None, True)
-        return judge(evidence, tol, rounding)
+    def certify(
+        self, alpha: Array, tol: float, iterations: int, w: Array | None = None
+    ) -> Certificate:
+        """Judge α with its own weights, v = Σ αᵢyᵢxᵢ, or else with a w found apart."""
+        v = self.weights(alpha)
+        w = v if w is None else w
+        shortfall = self.shortfall(w)
+        primal = float(w @ w / 2) + self.loss(shortfall)
+        dual = self._reward(alpha) - float(v @ v / 2 + self.D @ alpha**2 / 2)
+
+        # KKT: w = v, and no αᵢ that is free to rise, or to fall, would gain by it.
+        rising, falling = self._slopes(alpha, shortfall - self.D * alpha)
+        slopes = np.maximum(rising * (alpha < self.U), falling * (alpha > self.L))
+        violation = float(max(np.abs(w - v).max(), slopes.max()))
+
+        terms = self.terms(alpha)
+        flat = self.is_flat(shortfall, terms)
+        evidence = Certificate(primal, dual, violation, iterations, None, True, flat)
+        rounding = EPS * terms if w is v else self.rounding_apart(alpha, w)
+        return judge(evidence, self.tolerance(tol, rounding), rounding)
+
+    def _reward(self, alpha: Array) -> float:
+        return float(alpha.sum())
+
+    def _slopes(self, alpha: Array, slope: Array) -> tuple[Array, Array]:
+        return slope, -slope
+
+    # The rest is about scale. Skip it on a first reading.
+
+    @cached_property
+    def spread(self) -> float:
+        """The range of the values that f is asked to take."""
+        return 2.0
+
+    def tolerance(self, tol: float, rounding: float = 0.0) -> float:
+        """`tol` itself, unless the targets are on an extreme scale.
+
+        For tiny ones it is a share of their range. For huge ones it gives way to the
+        rounding in f, while that is small beside their range.
+        """
+        blur = min(rounding, tol * self.spread / 2)
+        return max(tol * min(1.0, self.spread), blur)
+
+    def terms(self, alpha: Array) -> float:
+        """The size of the terms that f(x) = Σ αᵢyᵢ xᵢᵀx adds up."""
+        lengths = np.sqrt(self.norms)
+        return float(lengths.max() * (lengths @ np.abs(alpha)))
+
+    def rounding_apart(self, alpha: Array, w: Array) -> float:
+        """About how much float64 blurs v, and an f that is computed from w."""
+        lengths = np.sqrt(self.column_norms)
+        return EPS * float(lengths.max() * np.linalg.norm(alpha) + lengths @ np.abs(w))
+
+    def is_flat(self, shortfall: Array, terms: float) -> bool:
+        """Whether f is the same at every point, be its bias what it may."""
+        f = self.y * (self.targets - shortfall)
+        return is_constant(float(f.max() - f.min()), terms, self.spread)
+
+
+class TubeProblem(LinearProblem):
+    """The regressor's problem. A point below its tube has a negative slack and α."""
+
+    @cached_property
+    def L(self) -> Array:
+        return -self.U
+
+    def slack(self, shortfall: Array) -> Array:
+        return shortfall - shortfall.clip(-self.epsilon, self.epsilon)
+
+    def _reward(self, alpha: Array) -> float:
+        return float((self.targets * alpha - self.epsilon * np.abs(alpha)).sum())
+
+    def _slopes(self, alpha: Array, slope: Array) -> tuple[Array, Array]:
+        """To move away from 0 costs ε, and to move towards it earns ε."""
+        rising = slope - np.where(alpha >= 0, self.epsilon, -self.epsilon)
+        falling = -slope - np.where(alpha <= 0, self.epsilon, -self.epsilon)
+        return rising, falling
+
+    @cached_property
+    def spread(self) -> float:
+        low, high = float(np.min(self.targets)), float(np.max(self.targets))
+        return high - low or abs(high) or 1.0

@@ -6,8 +6,6 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
 from svmlib._arrays import BLOCK_ENTRIES, Array, Matrix, is_sparse
 from svmlib._fast import gram, threads, tiles, working_set
 from svmlib.kernels import Kernel

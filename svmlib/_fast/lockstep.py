@@ -40,7 +40,7 @@ def descend_each(
 
 
 def _descend(K: Array, state: tuple, todo: Array, tol: Array) -> None:
-    """The problems that have settled stand still, until they are many enough to drop."""
+    """Problems that have settled stand still, until there are enough to drop."""
     while len(todo) > FEWEST:
         index, diagonal, low, high, group, beta, wanted, limit, steps = (
             table[todo] for table in state
@@ -84,7 +84,8 @@ def _descend(K: Array, state: tuple, todo: Array, tol: Array) -> None:
                 beta.put(moved, np.where(at_bottom, bottom, down - t)[goes])
                 no_rise.put(i, np.where(at_top[goes], np.inf, 0))
                 no_fall.put(moved, np.where(at_bottom[goes], np.inf, 0))
-                no_fall.put(i, 0), no_rise.put(moved, 0)
+                no_fall.put(i, 0)
+                no_rise.put(moved, 0)
                 row_i -= K.take(index + (len(K) * index.take(j))[:, None])
                 row_i *= t[:, None]
                 wanted -= row_i

@@ -68,7 +68,7 @@ class Classifier(ClassifierMixin, CertifiedModel):
         self._proofs = proofs
         self.certificate_: Certificate = multiclass.combine_rows(proofs)
         self._too_large_to_list = ("estimators_",) * (len(proofs) > MOST_LISTED)
-        vars(self).pop("_machines", None)
+        self.__dict__.pop("_machines", None)
 
     @property
     def _sign(self) -> int:
@@ -96,7 +96,7 @@ class Classifier(ClassifierMixin, CertifiedModel):
         pairs = multiclass.pairs(len(self.classes_))
         for number, proof in enumerate(self._proofs):
             member = object.__new__(type(self))
-            vars(member).update(shared, _proofs=proof[None], _too_large_to_list=())
+            member.__dict__.update(shared, _proofs=proof[None], _too_large_to_list=())
             member.classes_ = (
                 self.classes_[pairs[number]] if self._votes else np.array([False, True])
             )

@@ -59,7 +59,7 @@ class KernelClassifier(Classifier, KernelModel):
 
     @available_if(_gives_probabilities)
     def predict_proba(self, X: Matrix) -> Array:
-        """Each class's probability. Near a boundary the likeliest may not be `predict`'s."""
+        """Each class's probability. Near a boundary, `predict` may disagree."""
         points = self._points(X)
         if not hasattr(self, "probA_"):
             raise NotFittedError(
@@ -106,7 +106,7 @@ class KernelClassifier(Classifier, KernelModel):
     def _keep_machines(self, X: Matrix, found: Packed) -> None:
         """Pool the support vectors, so that prediction needs each kernel value once."""
         self._keep_classes(found.tasks.classes, found.proofs)
-        used = found.coef.any(axis=0)
+        used = np.any(found.coef, axis=0)
         by_class = [rows[used[rows]] for rows in found.tasks.members]
         support = np.concatenate(by_class)
         coef = found.coef.T[support].T  # a point's coefficients lie together
@@ -196,7 +196,7 @@ class KernelClassifier(Classifier, KernelModel):
     def __setstate__(self, state: dict[str, Any]) -> None:
         super().__setstate__(state)
         # Version 0.1 kept each machine whole, and a full table of their coefficients.
-        if (table := vars(self).pop("_coefficients", None)) is not None:
+        if (table := self.__dict__.pop("_coefficients", None)) is not None:
             first, k = self.estimators_[0], len(self.classes_)
             self.shape_fit_ = len(first.alpha_), self.n_features_in_
             numbers = packing.machine_numbers(k, self._votes)

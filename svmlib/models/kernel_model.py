@@ -77,7 +77,7 @@ class KernelModel(CertifiedModel):
         check_flag("shrinking", self.shrinking)
         name, self._things = self.kernel, None
         if callable(name) and _holds_things(X):
-            name, self._things, X = "precomputed", X, name(X, X)
+            name, self._things, X = "precomputed", X, self.kernel(X, X)
         X = check_points(self, X, fitting=True)
         self.shape_fit_, self._w = X.shape, None
         if name == "precomputed":
@@ -134,7 +134,7 @@ class KernelModel(CertifiedModel):
         return self._parts(points, np.array([len(self.support_)]))[0].T
 
     def _parts(self, points: Matrix, sizes: Array) -> Array:
-        """Σ coefᵢ K(xᵢ, x) by run of support vectors, line of `dual_coef_` and point."""
+        """Σ coefᵢ K(xᵢ, x), by run of support vectors, line of coef, and point."""
         coef = self.dual_coef_.T
         if self._kernel.name == "precomputed":
             return in_runs(points[:, self.support_], coef, sizes)
@@ -142,7 +142,7 @@ class KernelModel(CertifiedModel):
 
 
 def _holds_things(X: Any) -> bool:
-    """Whether X lists things that are not rows of numbers, and only a kernel can read."""
+    """Whether X lists things other than rows of numbers, for a kernel to read."""
     is_list = isinstance(X, list | tuple) or getattr(X, "ndim", 0) == 1
     first = next(iter(X), 0) if is_list else 0
     return not isinstance(first, Number) and np.asarray(first, object).ndim == 0

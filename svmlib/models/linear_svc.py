@@ -7,24 +7,23 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.utils import check_random_state
-from sklearn.utils.validation import check_is_fitted
 
 from svmlib import multiclass
 from svmlib._arrays import Array, Matrix
-from svmlib._checks import check_choice, check_number
+from svmlib._checks import check_choice
+from svmlib.l1_problem import L1Problem
 from svmlib.linear_problem import LinearProblem, LinearSolution
-from svmlib.models.base import CertifiedModel
 from svmlib.models.classifier import Classifier
+from svmlib.models.linear_model import LinearModel
 from svmlib.models.reporting import progress_of, warn_if_unproven
-from svmlib.models.validation import check_points, forget_fit
-from svmlib.solvers import coordinate_descent, newton, sgd
+from svmlib.models.validation import forget_fit
+from svmlib.solvers import coordinate_descent, proximal_newton, sgd
 from svmlib.solvers.progress import Report
 
 SOLVERS = {"cd": coordinate_descent.solve, "sgd": sgd.solve}
 
 
-class LinearSVC(Classifier):
+class LinearSVC(Classifier, LinearModel):
     """A linear classifier that never forms a Gram matrix.
 
     It is not `SVC(kernel="linear")`. As in scikit-learn, by default it squares the
@@ -32,10 +31,16 @@ class LinearSVC(Classifier):
 
     Parameters
     ----------
+    penalty
+        "l2" for ½‖w‖², or "l1" for ‖w‖₁, which sets weights to exactly zero.
+    loss
+        "squared_hinge" or, with "l2", "hinge".
+    dual
+        True for dual coordinate descent, and False for Newton's method in w. "auto"
+        takes Newton's where X is small, or dense with far more rows than features.
+        The optimum is the same. "hinge" refuses False, and "l1" refuses True.
     C
         The price of a unit of loss.
-    loss
-        "squared_hinge" or "hinge".
     tol
         The largest KKT violation that counts as converged. For "sgd", the
         share of the objective below which its progress and its jitter count as none.
@@ -47,19 +52,21 @@ class LinearSVC(Classifier):
     random_state
         Seeds the order in which rows are visited.
     max_iter
-        The most passes over the data.
+        The most passes over the data, or Newton steps.
+    multi_class
+        Only "ovr". `strategy` says what is trained.
     strategy
         What to train for more than two classes: "ovr" or "ovo".
     solver
         "cd" (dual coordinate descent) or "sgd" (stochastic gradient descent). "auto"
-        is "cd", or Newton's method where dense rows far outnumber the features.
+        leaves the choice to `dual`.
     verbose
         Whether to show progress.
 
     Attributes
     ----------
     coef_, intercept_
-        w and b, for each machine.
+        w and b, for each machine. You may assign them, or `sparsify()` coef_.
     estimators_
         The two-class machines.
     certificate_
@@ -72,31 +79,35 @@ class LinearSVC(Classifier):
     (array([[1.]]), ['yes'])
     """
 
-    coef_: Array
-
     def __init__(
         self,
-        *,
-        C: float = 1.0,
+        penalty: str = "l2",
         loss: str = "squared_hinge",
+        *,
+        dual: bool | str = "auto",
+        C: float = 1.0,
         tol: float = 1e-4,
         fit_intercept: bool = True,
         intercept_scaling: float = 1.0,
         class_weight: Any = None,
         random_state: Any = None,
         max_iter: int = 1000,
+        multi_class: str = "ovr",
         strategy: str = "ovr",
         solver: str = "auto",
-        verbose: bool = False,
+        verbose: Any = False,
     ) -> None:
-        self.C = C
+        self.penalty = penalty
         self.loss = loss
+        self.dual = dual
+        self.C = C
         self.tol = tol
         self.fit_intercept = fit_intercept
         self.intercept_scaling = intercept_scaling
         self.class_weight = class_weight
         self.random_state = random_state
         self.max_iter = max_iter
+        self.multi_class = multi_class
         self.strategy = strategy
         self.solver = solver
         self.verbose = verbose
@@ -105,30 +116,32 @@ class LinearSVC(Classifier):
         self, X: Matrix, y: ArrayLike, sample_weight: ArrayLike | None = None
     ) -> Self:
         """Learn from the rows of X and their labels y. Weights multiply C."""
-        X = self._check_arguments_and_points(X)
+        self._check_choices()
+        X, kept = self._check_points(X)
         labels, classes, weights = self._check_classes(
             X, y, sample_weight, balance_weights=True
         )
+        if self.penalty == "l1" and sparse.issparse(X):
+            X = X.tocsc()
 
         tasks = multiclass.Tasks(labels, classes, self.strategy, weights)
         measure = "objective" if self.solver == "sgd" else "KKT violation"
-        solutions = []
+        w, proofs, settled = np.zeros((len(tasks), X.shape[1])), [], True
         with progress_of(self, len(tasks), "epoch", measure) as progress:
-            for _, rows, signs in tasks:
-                problem = LinearProblem(
-                    X if len(rows) == len(labels) else X[rows],
-                    signs,
-                    self.C * weights[rows],
-                    squared=self.loss == "squared_hinge",
-                )
-                solutions.append(self._solve(problem, progress.report))
+            for k, (_, rows, signs) in enumerate(tasks):
+                points = X if len(rows) == len(labels) else X[rows]
+                C = self.C * weights[rows]
+                found = self._fit_machine(points, signs, C, progress.report)
+                w[k], settled = found.w, settled and found.settled
+                proofs.append(multiclass.as_row(found.certificate))
                 progress.machine_done()
 
-        proofs = [multiclass.as_row(found.certificate) for found in solutions]
         self._keep_classes(classes, np.array(proofs))
-        w = self._sign * np.array([found.w for found in solutions])
-        self.coef_, self.intercept_ = w[:, :-1], w[:, -1] * self._constant
-        if not all(found.settled for found in solutions):
+        w *= self._sign
+        # In this order, SciPy multiplies by coef_.T without copying it.
+        self.coef_ = np.zeros((len(tasks), self.n_features_in_), order="F")
+        self.coef_[:, kept], self.intercept_ = w[:, :-1], w[:, -1] * self._constant
+        if not settled:
             warnings.warn(
                 f"SGD had not settled after max_iter={self.max_iter} epochs. Raise "
                 "max_iter, or scale X (with StandardScaler, say).",
@@ -138,46 +151,40 @@ class LinearSVC(Classifier):
         warn_if_unproven(self)
         return self
 
-    def _check_arguments_and_points(self, X: Any) -> Matrix:
-        """X with one more feature, the constant whose weight gives the bias."""
+    def _fit_machine(
+        self, X: Matrix, signs: Array, C: Array, report: Report
+    ) -> LinearSolution:
+        if self.penalty == "l1":
+            return proximal_newton.solve(
+                L1Problem(X, signs, C), self.tol, self.max_iter, report
+            )
+        problem = LinearProblem(X, signs, C, squared=self.loss == "squared_hinge")
+        return self._solve(problem, report, SOLVERS.get(self.solver))
+
+    def _check_choices(self) -> None:
         forget_fit(self)
-        check_number("C", self.C, above=0, most=np.inf)
-        if np.isinf(self.C):
+        check_choice("penalty", self.penalty, ["l1", "l2"])
+        check_choice("solver", self.solver, ["auto", *SOLVERS])
+        if self.multi_class == "crammer_singer":
+            raise ValueError(
+                'multi_class="crammer_singer", one joint problem for all the classes, '
+                'is not offered. Leave it out, and use strategy="ovr" or "ovo".'
+            )
+        if self.multi_class != "ovr":
+            raise ValueError(
+                f'multi_class must be "ovr", not {self.multi_class!r}. To choose what '
+                'is trained, use strategy="ovr" or "ovo".'
+            )
+        if np.inf == self.C:
             raise ValueError(
                 'C must be finite. For a hard margin use SVC(kernel="linear").'
             )
-        check_number("tol", self.tol, above=0)
-        check_number("intercept_scaling", self.intercept_scaling, above=0)
-        check_number("max_iter", self.max_iter, least=1, whole=True)
-        check_choice("loss", self.loss, ["hinge", "squared_hinge"])
-        check_choice("solver", self.solver, ["auto", *SOLVERS])
-        X = check_points(self, X, fitting=True)
-        if max(X.max(), -X.min()) > 1e100:
+        self._check_arguments(self.penalty, ("hinge", "squared_hinge"))
+        if self.penalty == "l1" and self.solver != "auto":
             raise ValueError(
-                "X is too large to square. Scale X (with StandardScaler, say)."
+                f'solver="{self.solver}" is for penalty="l2". Use solver="auto".'
             )
-        constant = np.full((X.shape[0], 1), self._constant)
-        if sparse.issparse(X):
-            return sparse.hstack([X, constant], format="csr")
-        return np.hstack([X, constant])
-
-    @property
-    def _constant(self) -> float:
-        return float(self.intercept_scaling) if self.fit_intercept else 0.0
-
-    def _solve(self, problem: LinearProblem, report: Report) -> LinearSolution:
-        n, d = problem.X.shape
-        is_tall = n >= 20 * d and d <= newton.MOST_DIRECT
-        suits_newton = is_tall and not sparse.issparse(problem.X)
-        solve = SOLVERS.get(
-            self.solver, newton.solve if suits_newton else SOLVERS["cd"]
-        )
-        random = check_random_state(self.random_state)
-        return solve(problem, self.tol, self.max_iter, random, report)
 
     def _fill_members(self, members: list) -> None:
         for number, member in enumerate(members):
             member.coef_ = self._sign * self.coef_[[number]]
-
-    def _scores(self, points: Matrix) -> Array:
-        return points @ self.coef_.T + self.intercept_

@@ -49,7 +49,7 @@ def warn_if_unproven(model: Any) -> None:
         warnings.warn(doubt, category, stacklevel=3)
     proof = model.certificate_
     if proof.constant and (
-        proof.converged or not 0 <= model.max_iter <= proof.iterations
+        proof.converged is not False or not 0 <= model.max_iter <= proof.iterations
     ):
         warnings.warn(
             f"The model has collapsed to a constant: {_cause_of_collapse(model)}",

@@ -24,7 +24,7 @@ def check_points(model: BaseEstimator, X: Any, fitting: bool) -> Matrix:
     """X as finite float64 rows, dense or CSR."""
     if _is_plainly_fine(model, X, fitting):
         model.n_features_in_ = X.shape[1]
-        return np.ascontiguousarray(X)
+        return X if sparse.issparse(X) else np.ascontiguousarray(X)
     try:
         points = validate_data(
             model,
@@ -42,8 +42,8 @@ def check_points(model: BaseEstimator, X: Any, fitting: bool) -> Matrix:
     if points.shape[0] == 0:
         raise ValueError("X has no rows (0 samples). Pass at least one point.")
     if sparse.issparse(points):
-        points = sparse.csr_matrix(points)
-        if not points.has_canonical_format:
+        is_canonical, points = points.has_canonical_format, sparse.csr_matrix(points)
+        if not is_canonical:
             points = points.copy()
             points.sum_duplicates()
     if not np.isfinite(points.data if sparse.issparse(points) else points).all():
@@ -162,14 +162,16 @@ def weigh_classes(
 
 def _is_plainly_fine(model: BaseEstimator, X: Any, fitting: bool) -> bool:
     """The common case, for which scikit-learn's checks cost more than a small fit."""
+    is_csr = type(X) is sparse.csr_matrix and X.has_canonical_format
+    values = X.data if is_csr else X
     return (
-        type(X) is np.ndarray
+        type(values) is np.ndarray
         and X.dtype == np.float64
         and X.ndim == 2
         and X.size > 0
         and (fitting or X.shape[1] == model.n_features_in_)
         and not hasattr(model, "feature_names_in_")
-        and bool(np.isfinite(X).all())
+        and bool(np.isfinite(np.vdot(values, values)))  # one quick pass
     )
 
 

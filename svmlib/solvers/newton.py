@@ -7,32 +7,47 @@ stiffness 1/σ, and for a given w the best α is
     α(w) = clip((1 − y·wᵀx + α_last/σ) / (D + 1/σ), 0, U),
 
 which rounds off the hinge's corner. Solve w = Σ αᵢ(w) yᵢxᵢ, move the spring's anchor,
-and repeat. This is the augmented Lagrangian method.
+and repeat. This is the augmented Lagrangian method. Regression's α(w) is the same,
+with the tube's slack in place of the hinge's.
 """
 
-from collections.abc import Callable
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
-from svmlib._arrays import EPS, Array, Matrix, dense, take
+from svmlib._arrays import EPS, Array, dense, is_sparse, take
 from svmlib.linear_problem import LinearProblem, LinearSolution
+from svmlib.solvers.newton_step import (
+    MOST_DIRECT,
+    MOST_EXACT,
+    best_length,
+    hessian_of,
+    solve_directly,
+    solve_iteratively,
+)
 from svmlib.solvers.progress import Report, ignore
 
-MOST_DIRECT = 500  # features; past this, conjugate gradients solve the Newton system
 STEPS_PER_ROUND = 40
-BLOCK = 2048  # rows that stay in the processor's cache
+FEW_FEATURES = 100  # with no more, a Newton step is always cheap
+MOST_DENSE = 2000  # unknowns; on a dense X conjugate gradients repay later
 
 
 def solve(
-    problem: LinearProblem,
-    tol: float,
-    max_iter: int,
-    random: np.random.RandomState,
-    report: Report = ignore,
+    problem: LinearProblem, tol: float, max_iter: int, report: Report = ignore
 ) -> LinearSolution:
-    """Newton's method from the start. It has no use for `random`."""
-    return finish(problem, np.zeros(len(problem.y)), tol, 0, max_iter, report)
+    """Newton's method from the start."""
+    found = finish(problem, np.zeros(len(problem.y)), tol, 0, max_iter, report)
+    _, alpha, proof, _ = found
+    if problem.squared or len(alpha) > MOST_EXACT or not proof.converged:
+        return found
+    # The square's last step lands on the optimum. The hinge needs a few more rounds.
+    most = min(max_iter, proof.iterations + 12)
+    w, alpha, closer, _ = finish(
+        problem, alpha, tol / 1e6, proof.iterations, most, ignore
+    )
+    exact = problem.certify(alpha, tol, closer.iterations, w)
+    return LinearSolution(w, alpha, exact) if exact.converged else found
 
 
 def finish(
@@ -43,25 +58,27 @@ def finish(
     max_iter: int,
     report: Report,
 ) -> LinearSolution:
-    w, size = problem.weights(alpha), problem.norms.max() or 1.0
-    best, proof = alpha, problem.certify(alpha, tol, iterations)
-    # A slacker spring converges sooner, but multiplies rounding by σ·size.
-    slackest = tol / (100 * EPS * size)
-    sigma = slackest if problem.squared else min(slackest, 10 * problem.C.mean())
-    idle_rounds = 0
+    w, springs = problem.weights(alpha), _springs(problem, tol)
+    best = _certified(problem, w, alpha, tol, iterations, springs)
+    proof, sigma, idle_rounds = best.certificate, springs.first, 0
     while not proof.converged and iterations < max_iter and idle_rounds < 10:
         steps = min(STEPS_PER_ROUND, max_iter - iterations)
-        w, alpha, taken = _round(problem, w, alpha, sigma, tol, steps)
+        # At a large C, a violation within tol can still leave a wide gap.
+        aim = min(problem.tolerance(tol), proof.kkt_violation or np.inf)
+        w, alpha, taken = _round(problem, w, alpha, sigma, aim, steps)
         iterations += taken
-        latest = problem.certify(alpha, tol, iterations)
-        assert latest.gap is not None and proof.gap is not None
-        idle_rounds = 0 if latest.gap < proof.gap else idle_rounds + 1
-        if latest.converged or latest.gap < proof.gap:
-            best, proof = alpha, latest
+        latest = _certified(problem, w, alpha, tol, iterations, springs)
+        gap, least = latest.certificate.gap, proof.gap
+        assert gap is not None and least is not None
+        if latest.certificate.converged or gap < least:
+            best, proof = latest, latest.certificate
+        if 0 < gap < 0.99 * least:
+            idle_rounds = 0
+        elif sigma >= springs.slack or taken == steps:
+            idle_rounds += 1
         report(iterations, proof.kkt_violation or 0.0)
-        sigma = min(slackest, 4 * sigma)
-    proof = replace(proof, iterations=iterations)
-    return LinearSolution(problem.weights(best), best, proof)
+        sigma = min(springs.last, 4 * sigma)
+    return best._replace(certificate=replace(proof, iterations=iterations))
 
 
 def _round(
@@ -72,10 +89,16 @@ def _round(
     tol: float,
     steps: int,
 ) -> tuple[Array, Array, int]:
-    give = 1 / (problem.D + 1 / sigma)
+    give, stretch = 1 / (problem.D + 1 / sigma), anchor / sigma
 
     def alpha_at(shortfall: Array) -> Array:
-        return np.clip((shortfall + anchor / sigma) * give, 0, problem.U)
+        alpha = problem.slack(shortfall + stretch) * give
+        return np.maximum(np.minimum(alpha, problem.U), problem.L)
+
+    def slope(t: float) -> float:
+        """Of the objective, at w + t · direction."""
+        pull = alpha_at(shortfall - t * change) @ change
+        return float((w + t * direction) @ direction - pull)
 
     shortfall, taken = problem.shortfall(w), 0
     while taken < steps:
@@ -84,58 +107,75 @@ def _round(
         gradient = w - problem.weights(alpha)
         if np.abs(problem.X @ gradient).max() <= tol / 10:
             break
-        free = np.flatnonzero((alpha > 0) & (alpha < problem.U))
-        direction = _solve_newton(problem.X, free, give[free], -gradient)
+        free = np.flatnonzero((alpha != 0) & (np.abs(alpha) < problem.U))
+        direction = _solve_newton(problem, free, give, -gradient)
         change = problem.y * (problem.X @ direction)
-        length = _best_length(alpha_at, w, direction, shortfall, change)
+        length = best_length(slope, furthest=4.0)
         w, shortfall = w + length * direction, shortfall - length * change
-        if np.abs(length * change).max() <= 100 * EPS:
+        if np.abs(length * change).max() <= 50 * EPS * problem.spread:
             break
     return w, alpha_at(shortfall), taken
 
 
-def _solve_newton(X: Matrix, free: Array, give: Array, right: Array) -> Array:
+def _solve_newton(
+    problem: LinearProblem, free: Array, give: Array, right: Array
+) -> Array:
     """Solve (I + Xᵀ diag(give) X) v = right, over the free rows of X."""
-    d = X.shape[1]
-    if d <= MOST_DIRECT:
-        hessian, root = np.eye(d), np.sqrt(give)[:, None]
-        for start in range(0, len(free), BLOCK):
-            part = slice(start, start + BLOCK)
-            rows = dense(take(X, free[part]))
-            rows *= root[part]
-            hessian += rows.T @ rows
-        unit = np.sqrt(hessian.diagonal())  # balances features of unlike scales
-        balanced = hessian / np.outer(unit, unit) + d * EPS * np.eye(d)
-        return np.linalg.solve(balanced, right / unit) / unit
-    from scipy.sparse.linalg import LinearOperator, cg
+    X, (n, d) = problem.X, problem.X.shape
+    most = MOST_DIRECT if is_sparse(X) else MOST_DENSE
+    if d <= most and d <= max(FEW_FEATURES, 2 * len(free)):
+        return solve_directly(np.eye(d) + hessian_of(X, free, give[free]), right)
+    if len(free) <= most:  # Woodbury's identity gives one unknown a row instead
+        A = take(X, free)
+        system = dense(A @ A.T) + np.diag(1 / give[free])
+        return right - A.T @ solve_directly(system, A @ right)
+    # A hint of the diagonal balances unlike scales; all of it would upset the I.
+    diagonal = 1 + 0.01 * give[free].sum() / n * problem.column_norms
+    if 3 * len(free) < n:  # few enough to be worth a copy
+        X, give = take(X, free), give[free]
+    else:
+        give = np.bincount(free, give[free], minlength=n)
+    XT = X.T
+    return solve_iteratively(lambda v: v + XT @ (give * (X @ v)), right, 0.01, diagonal)
 
-    X = X[free]
-    operator = LinearOperator((d, d), lambda v: v + X.T @ (give * (X @ v)), dtype=float)
-    return cg(operator, right, rtol=1e-3, maxiter=300)[0]
+
+# The rest keeps clear of rounding. Skip it on a first reading.
 
 
-def _best_length(
-    alpha_at: Callable, w: Array, direction: Array, shortfall: Array, change: Array
-) -> float:
-    """How far to go, up to the whole Newton step, before the objective rises."""
+class Springs(NamedTuple):
+    """Values of σ. A slacker spring needs fewer rounds, but multiplies rounding."""
 
-    def slope(t: float) -> float:
-        pull = alpha_at(shortfall - t * change) @ change
-        return float((w + t * direction) @ direction - pull)
+    first: float
+    slack: float  # from here on, a round that gains nothing is a bad sign
+    last: float
+    keeps_w: bool  # whether Σ αᵢyᵢxᵢ cancels too much to stand in for Newton's own w
 
-    (short, falling), (far, rising) = (0.0, slope(0)), (1.0, slope(1))
-    if falling >= 0:
-        return 0.0
-    flat = -falling / 100
-    if rising <= flat:
-        return 1.0
-    for _ in range(100):  # false position; halving the end that stays keeps it moving
-        t = short + (far - short) * falling / (falling - rising)
-        value = slope(t)
-        if abs(value) <= flat:
-            return t
-        if value < 0:
-            short, falling, rising = t, value, rising / 2
-        else:
-            far, rising, falling = t, value, falling / 2
-    return short
+
+def _springs(problem: LinearProblem, tol: float) -> Springs:
+    (n, d), size = problem.X.shape, problem.norms.max() or 1.0
+    slack = 2 * problem.C.mean() / (1 if problem.squared else problem.spread)
+    last = tol / (100 * EPS * size)  # rounding grows by σ‖x‖² in f, and σ‖x‖ in w
+    keeps_w = last < 100 * slack
+    if keeps_w:
+        last *= max(1.0, np.sqrt(size))
+    if problem.squared:
+        first = last
+    elif d <= max(FEW_FEATURES, n / 10):
+        first = 10 * slack
+    else:  # or a great many points would cross their margins, a few at each step
+        first = min(10 * slack, 30 / (problem.norms.mean() or 1.0))
+    return Springs(min(first, last), min(slack, last), last, keeps_w)
+
+
+def _certified(
+    problem: LinearProblem,
+    w: Array,
+    alpha: Array,
+    tol: float,
+    iterations: int,
+    springs: Springs,
+) -> LinearSolution:
+    if springs.keeps_w:
+        return LinearSolution(w, alpha, problem.certify(alpha, tol, iterations, w))
+    proof = problem.certify(alpha, tol, iterations)
+    return LinearSolution(problem.weights(alpha), alpha, proof)

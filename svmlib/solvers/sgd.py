@@ -56,7 +56,9 @@ def solve(
             eta /= 2
         if value < lowest:
             best, lowest = average, value
-    unproven = Certificate(lowest, None, None, count, None, True)
+    shortfall = problem.shortfall(best)
+    flat = problem.is_flat(shortfall, problem.terms(problem.C * (shortfall > 0)))
+    unproven = Certificate(lowest, None, None, count, None, True, flat)
     return LinearSolution(best, np.full(n, np.nan), unproven, settled)
 
 

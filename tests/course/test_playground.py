@@ -8,6 +8,8 @@ from numpy.testing import assert_allclose
 from playwright.sync_api import expect
 
 from svmlib import datasets, widgets
+from svmlib.linear_problem import LinearProblem
+from svmlib.solvers import coordinate_descent
 from tests.course import playground_peers as peers
 from tests.course.cover import cells_of, draws, path_of
 from tests.course.reader import assert_nothing_went_wrong
@@ -96,7 +98,7 @@ def check_marks_and_readout(explorer, machines, expected, slack=None):
 def own_gap(v, X, model, machine):
     """Primal minus dual at the model's α, when b is one more weight."""
     is_linear, y = v["model"] == "LinearSVC", machine.signs
-    alpha = model._alpha if is_linear else model.alpha_
+    alpha = linear_alpha(v, X, model, machine) if is_linear else model.alpha_
     K = 1 + (X @ X.T if is_linear else peers.kernel(v, X, X))
     f = K @ (alpha * y)
     slack = np.maximum(0, 1 - y * f) * (y != 0)
@@ -105,6 +107,19 @@ def own_gap(v, X, model, machine):
     else:
         penalty = machine.ceiling @ slack
     return (alpha * y) @ f + penalty - alpha.sum()
+
+
+def linear_alpha(v, X, model, machine):
+    """`LinearSVC` keeps no α, so find again the one that gave its line."""
+    rows, squared = machine.signs != 0, v["loss"] == "squared_hinge"
+    C = np.full(len(X), v["C"]) if squared else machine.ceiling
+    padded = np.column_stack([X, np.ones(len(X))])
+    problem = LinearProblem(padded[rows], machine.signs[rows], C[rows], squared)
+    found = coordinate_descent.solve(problem, 1e-4, 1000, np.random.RandomState(0))
+    assert_allclose(found.w, np.append(model.coef_, model.intercept_), atol=1e-9)
+    alpha = np.zeros(len(X))
+    alpha[rows] = found.alpha
+    return alpha
 
 
 def check_tips(explorer, rows_of_table):

@@ -284,10 +284,8 @@ def test_it_works_where_no_cache_can_be_written(tmp_path):
         (folder / "__pycache__").touch()
     wall = str(package / "__pycache__")
     homes = dict.fromkeys(["HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"], wall)
-    code = (
-        FIT
-        + "KERNEL._cost = 0; fit(20_000); svmlib.LinearSVC(solver='cd').fit(*datasets.clouds(9000))"
-    )
+    code = FIT + "KERNEL._cost = 0; fit(20_000)"
+    code += "; svmlib.LinearSVC(solver='cd').fit(*datasets.clouds(30_000, 2))"
     assert python(code, tmp_path, **homes) == ["True", "True"]
     assert not any(tmp_path.rglob("*.nbi"))
 

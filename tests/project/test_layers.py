@@ -15,7 +15,7 @@ LAYERS = [  # each imports only those before it
     {"_arrays", "_files"},
     {"_checks", "_rows", "datasets"},
     {"kernels", "certificate"},
-    {"problem", "linear_problem"},
+    {"problem", "linear_problem", "l1_problem"},
     {"_fast", "separability"},
     {"_speed"},
     {"solvers"},
