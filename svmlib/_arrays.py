@@ -28,6 +28,11 @@ def dense(X: Matrix) -> Array:
     return X.toarray() if is_sparse(X) else np.asarray(X)
 
 
+def sum_of_squares(values: Array) -> float:
+    """Without BLAS, whose threads would go on spinning while ours are at work."""
+    return float(np.einsum("i,i", flat := values.ravel("K"), flat))
+
+
 def squared_norms(X: Matrix) -> Array:
     if is_sparse(X):
         return np.asarray(X.power(2).sum(axis=1)).ravel()

@@ -145,6 +145,8 @@ def from_row(row: Sequence[float] | Array) -> Certificate:
 
 
 def combine_rows(table: Array) -> Certificate:
+    if len(table) == 1:
+        return from_row(table[0].tolist())
     primal, dual, _, iterations, *_ = table.sum(axis=0)
     verdicts = table[:, 4:]
     every = np.where((verdicts == 0).any(axis=0), 0, verdicts.min(axis=0))

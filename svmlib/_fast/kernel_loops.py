@@ -179,7 +179,10 @@ SPARSE = "Tuple((f8[::1], u4[::1], i8[::1], f8[::1]))"
 
 @compiled(f"void({SPARSE}, i8, {SPARSE}, f8[:, ::1])")
 def fill_sparse(left: tuple, first: int, right: tuple, out: Array) -> None:
-    """Rows of inner products from `first` on. `right` lists each feature's points."""
+    """Rows of inner products from `first` on. `right` lists each feature's points.
+
+    They are wanted for only as many of those points as `out` is wide.
+    """
     values, features, starts, shifts = left
     their_values, their_points, their_starts, their_shifts = right
     for k in range(len(out)):
@@ -190,5 +193,5 @@ def fill_sparse(left: tuple, first: int, right: tuple, out: Array) -> None:
             value, f = values[entry], features[entry]
             part = slice(their_starts[f], their_starts[f + 1])
             points, factors = their_points[part], their_values[part]
-            for e in range(len(points)):
+            for e in range(np.searchsorted(points, np.uint32(len(row)))):
                 row[points[e]] += value * factors[e]

@@ -4,6 +4,7 @@ The pairs of classes are solved in batches. A machine that is large, or that SMO
 not plainly settle, is left for the ordinary way, which has the finish and the warnings.
 """
 
+import threading
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
@@ -81,6 +82,7 @@ class _Job:
     ) -> None:
         self.C, self.nu, self.kernel, self.tol = np.append(C, 0), nu, kernel, tol
         self.found, self.done = found, done
+        self.own = threading.local()  # fresh memory costs more than filling it does
         self.sizes = np.array([len(rows) for rows in members])
         self.first, self.second = np.triu_indices(len(members), 1)
         # Row N, past the last, belongs to no class and pads the short ones.
@@ -152,9 +154,10 @@ class _Job:
         state = diagonal, batch.low, batch.high, batch.group, beta, wanted, aim
         if KERNEL.loaded:
             limit = sizes * np.where(is_exact, np.minimum(sizes + 5, 200), 50)
-            KERNEL.loops.descend_each(
-                source.K, source.left, source.shape, index, sizes, *state, limit, steps
-            )
+            if len(getattr(self.own, "space", ())) < sizes.max() ** 2:
+                self.own.space = np.empty(sizes.max() ** 2)
+            values = source.K, source.left, source.shape, index, sizes
+            KERNEL.loops.descend_each(*values, *state, limit, steps, self.own.space)
         else:
             limit = 4 * sizes + 20
             lockstep.descend_each(source.K, index, *state, limit, steps)
@@ -200,7 +203,8 @@ class _Job:
 def _batches(numbers: Array, sizes: Array, compiled: bool) -> Iterator[Array]:
     """Runs of machines, which come largest first."""
     total = float(np.square(sizes[numbers]).sum())
-    work = min(MOST_WORK, max(LEAST_WORK, total / 4)) if compiled else np.inf
+    parts = 2 * min(3, -(-total // (8 * LEAST_WORK))) if total > LEAST_WORK else 1
+    work = min(MOST_WORK, 1.1 * total / parts) if compiled else np.inf
     while len(numbers):
         n = sizes[numbers[0]]
         count = max(

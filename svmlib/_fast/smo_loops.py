@@ -280,7 +280,7 @@ def _subtract_rows(
 
 @compiled(
     "void(Table, Table, i8, i8[:, ::1], Indices, Table, Table, Table, i8[:, ::1],"
-    " f8[:, ::1], f8[:, ::1], Vector, Indices, i8[::1])"
+    " f8[:, ::1], f8[:, ::1], Vector, Indices, i8[::1], f8[::1])"
 )
 def descend_each(
     K: Array,
@@ -297,13 +297,14 @@ def descend_each(
     tol: Array,
     limit: Array,
     steps: Array,
+    space: Array,
 ) -> None:
     """`descend` on many problems, a row of each table for each: see `pairs`.
 
     Their points are the `index` rows of K or, if K is empty, of `left`. `wanted` comes
-    in as it would be for β = 0, and goes out computed afresh from β.
+    in as it would be for β = 0, and goes out computed afresh from β. `space` is
+    for one problem's Gram matrix.
     """
-    space = np.empty(sizes.max() ** 2)
     for m in range(len(sizes)):
         n = sizes[m]
         store, b, w = space[: n * n].reshape(n, n), beta[m, :n], wanted[m, :n]

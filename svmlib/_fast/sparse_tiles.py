@@ -57,8 +57,8 @@ def row_filler(
         shifts = [-kernel.gamma * each for each in norms]
     A, B = factor * A, B.tocsc()
     seconds = SECONDS_A_PRODUCT * float(np.diff(B.indptr)[A.indices].sum())
-    compiled = KERNEL.ready(seconds)
-    KERNEL.spend(seconds)
+    if not KERNEL.ready(seconds):
+        KERNEL.spend(seconds)
     left, right = (
         (X.data, X.indices.astype("u4"), X.indptr.astype("i8"), shift)
         for X, shift in zip((A, B), shifts)
@@ -66,13 +66,13 @@ def row_filler(
 
     @np.errstate(over="ignore", invalid="ignore")  # the caller explains it
     def fill_rows(rows: slice, out: Array) -> Array:
-        if compiled:
+        if KERNEL.loaded:
             KERNEL.loops.fill_sparse(left, rows.start, right, out)
         else:
             (A[rows] @ B.T).toarray(out=out)
             out += shifts[0][rows, None] + shifts[1]
         for x, z in zip(*(part.T for part in heavy)):
-            out -= kernel.gamma * (x[rows, None] - z) ** 2
+            out -= kernel.gamma * (x[rows, None] - z[: out.shape[1]]) ** 2
         KERNEL.loops.finish(out.reshape(-1), shape)
         return out
 

@@ -38,22 +38,30 @@ def matrix(kernel: Kernel, A: Matrix, B: Matrix, out: Array | None = None) -> Ar
     (m, d), n = A.shape, B.shape[0]
     out = np.empty((m, n)) if out is None else out
     _count(m * n)
+    longest = SHORTEST_JOB // n
     if not is_sparse(B) and (points := extended(kernel, A)):
         right = points.right(B, np.arange(n))
         mirrored = A is B and d > CHEAP_FEATURES
+        longest = max(longest, min(d, LONGEST_JOB // (n * d)))
 
-        def work(i: slice) -> None:
-            left = points.left[i]
-            tile = np.empty((len(left), min(n, i.stop))) if mirrored else out[i]
-            KERNEL.loops.fill(left, right[: tile.shape[1]], points.shape, tile)
-            if mirrored:
-                out[i, : i.stop], out[: i.stop, i] = tile, tile.T
+        def fill_rows(i: slice, tile: Array) -> Array:
+            KERNEL.loops.fill(
+                points.left[i], right[: tile.shape[1]], points.shape, tile
+            )
+            return tile
 
-        longest = max(SHORTEST_JOB // n, min(d, LONGEST_JOB // (n * d)))
-        spread(work, cut(m, longest)[::-1])
     else:
-        fill_rows = _row_filler(kernel, A, B)
-        spread(lambda i: fill_rows(i, out[i]), cut(m, SHORTEST_JOB // n))
+        fill_rows = _row_filler(kernel, A, B)  # type: ignore[assignment]
+        mirrored = A is B and is_sparse(A) and kernel.name in COMPILED and KERNEL.loaded
+
+    def work(i: slice) -> None:
+        if mirrored:
+            tile = fill_rows(i, np.empty(out[i, : i.stop].shape))
+            out[i, : i.stop], out[: i.stop, i] = tile, tile.T
+        else:
+            fill_rows(i, out[i])
+
+    spread(work, cut(m, longest)[::-1])
     return out if kernel.name == "rbf" else finite(out)
 
 
@@ -118,7 +126,7 @@ def extended(kernel: Kernel, A: Matrix) -> Extended | None:
 def _row_filler(
     kernel: Kernel, A: Matrix, B: Matrix
 ) -> Callable[[slice, Array], Array]:
-    """A function that writes the given rows of K(A, B) into an array."""
+    """A function that writes the given rows of K(A, B), as far as an array is wide."""
     if kernel.name in COMPILED and (is_sparse(A) or is_sparse(B)):
         from svmlib._fast.sparse_tiles import row_filler
 
@@ -126,7 +134,7 @@ def _row_filler(
             return quickly
 
     def plainly(rows: slice, out: Array) -> Array:
-        out[:] = kernel(A[rows], B)
+        out[:] = kernel(A[rows], B)[:, : out.shape[1]]
         return out
 
     return plainly

@@ -8,7 +8,16 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
 from svmlib import _speed, engine
-from svmlib._arrays import Array, Matrix, blocks, dense, in_runs, is_sparse, take
+from svmlib._arrays import (
+    Array,
+    Matrix,
+    blocks,
+    dense,
+    in_runs,
+    is_sparse,
+    sum_of_squares,
+    take,
+)
 from svmlib._checks import check_choice, check_flag, check_number, symmetric
 from svmlib.engine import Engine
 from svmlib.kernels import FORMULAS, Kernel, as_kernel
@@ -150,7 +159,7 @@ def _holds_things(X: Any) -> bool:
 
 def _require_squares(values: Array) -> None:
     """Beyond this range, a kernel would see only 0 or infinity."""
-    total = np.vdot(values, values)
+    total = sum_of_squares(values)
     if total > 1e300 or (total < 1e-280 and values.any()):
         raise ValueError(
             f"X is too {'large' if total > 1 else 'small'} to square in float64. "
@@ -167,8 +176,8 @@ def _scale_gamma(X: Matrix) -> float:
         variance = (((X.data - mean) ** 2).sum() + (size - X.nnz) * mean**2) / size
     else:
         mean = X.sum() / X.size
-        parts = ((X[rows] - mean).ravel() for rows in blocks(*X.shape))
-        variance = sum(part @ part for part in parts) / X.size
+        parts = (sum_of_squares(X[rows] - mean) for rows in blocks(*X.shape))
+        variance = np.sum(list(parts)) / X.size
     # For constant X, the computed variance need not be exactly 0.
     if not variance > (1e-9 * mean) ** 2 and X.max() == X.min():
         return 1.0

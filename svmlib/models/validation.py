@@ -10,7 +10,7 @@ from sklearn.utils.class_weight import compute_class_weight
 from sklearn.utils.multiclass import type_of_target
 from sklearn.utils.validation import column_or_1d, validate_data
 
-from svmlib._arrays import Array, Matrix
+from svmlib._arrays import Array, Matrix, sum_of_squares
 from svmlib._checks import check_choice, check_number
 
 
@@ -171,7 +171,7 @@ def _is_plainly_fine(model: BaseEstimator, X: Any, fitting: bool) -> bool:
         and X.size > 0
         and (fitting or X.shape[1] == model.n_features_in_)
         and not hasattr(model, "feature_names_in_")
-        and bool(np.isfinite(np.vdot(values, values)))  # one quick pass
+        and sum_of_squares(values) < np.inf  # one quick pass
     )
 
 
