@@ -31,16 +31,16 @@ else:
 
 
 def kernel(
-    plain: Kernel, cache_size: float, compiled: bool, reused: bool = False
+    plain: Kernel, cache_size: float, for_auto: bool, reused: bool = False
 ) -> Kernel:
     """The kernel, made to compute only the values that are used, and in tiles.
 
-    Its Gram matrix takes at most `cache_size` megabytes. It is laid out for compiled
-    SMO if `compiled`, and for many solves if `reused`.
+    Its Gram matrix takes at most `cache_size` megabytes. It is laid out for
+    `solver="auto"` if `for_auto`, and for many solves if `reused`.
     """
     if FAST:
         return lazy_kernel.LazyKernel(
-            **vars(plain), cache_size=cache_size, compiled=compiled, reused=reused
+            **vars(plain), cache_size=cache_size, for_auto=for_auto, reused=reused
         )
     return plain
 
@@ -73,13 +73,16 @@ def solve_pairs(
     nu: float | None,
     plain: Kernel,
     tol: float,
+    max_iter: int,
     cache_size: float,
     found: Any,
     done: Callable[[int], object],
 ) -> Array:
     """Put some one-against-one machines in `found`, and return the others' numbers."""
     if FAST:
-        return pairs.solve(X, members, C, nu, plain, tol, cache_size, found, done)
+        return pairs.solve(
+            X, members, C, nu, plain, tol, max_iter, cache_size, found, done
+        )
     return np.arange(len(found.b))
 
 

@@ -93,7 +93,8 @@ class Engine:
         X: Matrix,
         C: Array,
         nu: float | None = None,
-        done: Callable[[int], object] = int,
+        *,
+        done: Callable[[int], object],
     ) -> Packed:
         """`fit_task` on every task, or a quicker way to the same machines.
 
@@ -112,8 +113,8 @@ class Engine:
 
         left: Any = range(len(tasks))
         is_auto = self.solver == "auto" and len(tasks) > 1
-        if is_auto and tasks.in_pairs and self.max_iter < 0:
-            settings = self.kernel, self.tol, self.cache_size
+        if is_auto and tasks.in_pairs:
+            settings = self.kernel, self.tol, self.max_iter, self.cache_size
             left = _speed.solve_pairs(X, tasks.members, C, nu, *settings, found, done)
         if is_auto and len(left) and not callable(self.kernel.name):
             _speed.side_by_side(fit_one, left, tasks.sizes()[left])
@@ -131,8 +132,8 @@ class Engine:
         return take(X, rows)
 
     def _quick_kernel(self) -> Kernel:
-        compiled = self.solver == "auto"
-        return _speed.kernel(self.kernel, self.cache_size, compiled, self.reused)
+        for_auto = self.solver == "auto"
+        return _speed.kernel(self.kernel, self.cache_size, for_auto, self.reused)
 
 
 def weights(linear: Machine) -> Array:

@@ -90,10 +90,12 @@ def _separable(kernel: Kernel, X: Matrix, signs: Array) -> bool | None:
     features = polynomial_features(X, degree, coef0=0.0 if homogeneous else 1.0)
     A = signs[:, None] * np.column_stack([features, np.ones(n)])
     # A mix of the rows that comes to 0 is a point in both classes' hulls. Least squares
-    # finds one far sooner than the linear programme gives up.
-    mixing, goal = np.vstack([A.T, np.ones(n)]), np.r_[np.zeros(A.shape[1]), 1]
-    with suppress(RuntimeError):  # it ran out of steps
-        if np.abs(mixing @ nnls(mixing, goal)[0] - goal).max() < 1e-14:
-            return False
+    # finds one far sooner than the linear programme gives up, and often among a few.
+    for step in sorted({max(1, n // (5 * A.shape[1])), 1}, reverse=True):
+        mixing = np.column_stack([A, np.ones(n)])[::step].T
+        goal = np.r_[np.zeros(A.shape[1]), 1]
+        with suppress(RuntimeError):  # it ran out of steps
+            if np.abs(mixing @ nnls(mixing, goal)[0] - goal).max() < 1e-14:
+                return False
     result = linprog(0 * A[0], -sparse.csr_matrix(A), -np.ones(n), bounds=(None, None))
     return {0: True, 2: False}.get(result.status)  # solved, or proven infeasible

@@ -14,7 +14,7 @@ from svmlib.kernels import Kernel
 @dataclass(frozen=True, kw_only=True)
 class LazyKernel(Kernel):
     cache_size: float
-    compiled: bool
+    for_auto: bool
     reused: bool
 
     @property
@@ -33,18 +33,17 @@ class LazyKernel(Kernel):
         if kernel.name == "precomputed":
             return gram.WholeGram(X)
         rows_kept = max(2, int(self.cache_size * 2**20 / (8 * n * threads.team_size())))
-        compiled = self.compiled
-        if compiled:
+        if self.for_auto:
             working_set.prepare_for(n)
         if is_sparse(X) and kernel.name in tiles.COMPILED:
             from svmlib._fast.sparse_tiles import narrowed
 
             (X,) = narrowed(X.tocsr())
-        if n <= rows_kept and not compiled and n * n <= BLOCK_ENTRIES:
+        if n <= rows_kept and not self.for_auto and n * n <= BLOCK_ENTRIES:
             return kernel(X, X)
-        if n <= rows_kept and (self.reused or not compiled):
+        if n <= rows_kept and (self.reused or not self.for_auto):
             return gram.WholeGram(tiles.matrix(kernel, X, X))
-        if compiled and gram.repays_storing(kernel, X, rows_kept):
+        if self.for_auto and gram.repays_storing(kernel, X, rows_kept):
             return gram.StoringGram(kernel, X, rows_kept)
         return gram.LazyGram(kernel, X, rows_kept)
 

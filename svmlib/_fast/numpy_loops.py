@@ -17,8 +17,7 @@ def finish(values: Array, shape: int) -> None:
         np.tanh(values, out=values)
     elif shape != 1:
         with np.errstate(over="ignore", invalid="ignore"):  # the caller explains it
-            values *= values**2 if shape == 3 else 1
-            values **= 1 if shape == 3 else shape
+            values[:] = values * values * values if shape == 3 else values**shape
 
 
 def extend(

@@ -1,4 +1,4 @@
-"""`solver="auto"`: compiled SMO on a thousand or two variables at a time (chapter 8).
+"""`solver="auto"`: SMO on a thousand or two variables at a time (chapter 8).
 
 Each round chooses some variables that want to move, solves for them with the others
 held still, and then tells the others what changed. That last step needs many kernel

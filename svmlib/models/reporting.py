@@ -14,7 +14,7 @@ from svmlib.solvers.progress import Report, ignore
 
 class Progress(NamedTuple):
     report: Report  # for the solver
-    machine_done: Callable[..., object]  # with how many, if not one
+    machine_done: Callable[..., object]  # with how many, if not just one
 
 
 @contextmanager

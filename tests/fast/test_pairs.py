@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 from scipy import sparse
 from sklearn.datasets import make_blobs
+from sklearn.exceptions import ConvergenceWarning
 
 from svmlib import SVC, NotSeparableError, NuSVC, _speed, multiclass, nu
 from svmlib._fast import pairs
@@ -76,7 +77,14 @@ def judged(member, X, y, weights):
 @either
 @pytest.mark.parametrize(
     "model",
-    [SVC(), SVC(C=np.inf), SVC(kernel="linear"), NuSVC(), SVC(kernel="precomputed")],
+    [
+        SVC(),
+        SVC(max_iter=999),
+        SVC(C=np.inf),
+        SVC(kernel="linear"),
+        NuSVC(),
+        SVC(kernel="precomputed"),
+    ],
     ids=str,
 )
 @pytest.mark.parametrize("wrap", [np.asarray, sparse.csr_matrix])
@@ -100,6 +108,8 @@ def test_what_a_batch_cannot_settle_still_gets_its_error_or_warning(loops):
             SVC(kernel="linear", C=np.inf).fit(X, y)
         with pytest.warns(UserWarning, match="not positive semi-definite"):
             SVC(kernel="sigmoid").fit(X, y)
+        with pytest.warns(ConvergenceWarning, match="Raise max_iter"):
+            assert SVC(max_iter=3).fit(X, y).n_iter_ == 3 * 15
         with warnings.catch_warnings(record=True, action="always") as told:
             NuSVC(kernel="linear", nu=0.05).fit(X, y)
     assert "margin has collapsed" in str(told[0].message)
