@@ -9,8 +9,11 @@ So BLAS makes a tile of exponents, and we finish it while it is still in the cac
 """
 
 from math import factorial, tanh
+from typing import Any
 
 import numpy as np
+from numba import types
+from numba.extending import intrinsic
 
 from svmlib._arrays import Array
 from svmlib._fast.compiling import compiled
@@ -20,6 +23,16 @@ TILE = 128
 TAYLOR = tuple(1 / factorial(k) for k in range(13))
 LN2_HIGH, LN2_LOW = 0.6931471803691238, 1.9082149292705877e-10
 ROUNDER = 1.5 * 2.0**52  # adding it leaves the nearest integer in the lowest bits
+
+
+@intrinsic
+def use_widest_vectors(_: Any) -> tuple:
+    """Lets the calling loop use AVX-512, which LLVM avoids unless it is asked."""
+
+    def generate(context: Any, builder: Any, *_: Any) -> None:
+        set.add(builder.function.attributes, '"prefer-vector-width"="512"')
+
+    return types.void(), generate
 
 
 @compiled(inline="always")
@@ -40,6 +53,7 @@ def _exp(x: float) -> float:
 @compiled("void(f8[::1], i8)")
 def finish(values: Array, shape: int) -> None:
     """Turn inner products into kernel values, in place."""
+    use_widest_vectors()
     if shape == RBF:
         for k in range(len(values)):
             values[k] = _exp(values[k])
@@ -95,6 +109,7 @@ def extend_all(X: Array, scale: float, coef0: float, shape: int) -> tuple:
 @compiled("void(Table, Table, i8, f8[:, ::1])")
 def fill(left: Array, right: Array, shape: int, out: Array) -> None:
     """out = K(left, right)."""
+    use_widest_vectors()
     np.dot(left, right.T, out)
     finish(out.reshape(-1), shape)
 
@@ -159,6 +174,7 @@ def by_coordinate(left: Array) -> Array:
 @compiled("void(Vector, Table, i8, f8[::1])")
 def fill_row(point: Array, columns: Array, shape: int, out: Array) -> None:
     """One row of K, from the other points `by_coordinate`."""
+    use_widest_vectors()
     out[:] = 0.0
     whole = len(point) // 4 * 4
     for f in range(0, whole, 4):  # four at once, so that `out` is read less often

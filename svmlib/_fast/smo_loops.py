@@ -126,7 +126,7 @@ def descend_far(
     rows, steps = (K, store, slot, points, columns, shape), 0
     while True:
         state = diagonal, low, high, group, beta, wanted
-        burst = min(len(beta) // 2 + 10, limit - steps)
+        burst = min(len(beta) // 4 + 10, limit - steps)
         taken, settled = descend(*rows, *state, tol, flattest, burst)
         steps += taken
         if settled or taken < burst or steps == limit:
@@ -145,7 +145,7 @@ def descend_far(
                 wanted[free],
             )
             burst = min(10 * len(beta), limit - steps)
-            steps += descend(*few, *part, tol / 4, flattest, burst)[0]
+            steps += descend(*few, *part, tol / 1.5, flattest, burst)[0]
             wanted -= add_rows(K, slot[free], moved - beta[free])
             for k in range(len(free)):
                 beta[free[k]] = moved[k]

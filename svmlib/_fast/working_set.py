@@ -19,7 +19,7 @@ from svmlib.problem import DualProblem
 
 EXACT = 256  # so few variables are solved down to rounding, whatever `tol` is
 MOST_CHOSEN = 2500
-NEWLY_CHOSEN = 1200  # beside the free variables
+NEWLY_CHOSEN = 700  # beside the free variables
 SETTLING = 0.2  # a round ends when its violation has fallen to this share
 FEWEST_ROWS_IN_THREADS = 600  # smaller fits are mostly Python, where threads take turns
 

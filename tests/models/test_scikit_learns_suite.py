@@ -26,7 +26,7 @@ DIFFERENCES = {
         "test_svc_invalid_break_ties_param",
         "test_immutable_coef_property",
     ],
-    "Types": ["test_n_iter_libsvm", "test_lsvc_intercept_scaling_zero"],
+    "Types": ["test_n_iter_libsvm"],
     "Not supported": [
         "test_linearsvc_crammer_singer",
         "test_crammer_singer_binary",
