@@ -5,7 +5,7 @@ Any feasible α gives a lower bound on the best objective, and any f gives an up
 `solvers.smo` next or, before chapter 8, `machine`.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from math import isfinite
 
 LARGEST_RELATIVE_GAP = 0.01
@@ -92,7 +92,7 @@ def judge(
     is_negligible = max(abs(primal), abs(dual)) < negligible
     optimum_is_zero = evidence.constant and is_negligible  # beside 0, no gap is small
     converged = meets_kkt and (gap_is_small or optimum_is_zero)
-    return Certificate(**vars(evidence) | {"dual": dual, "converged": bool(converged)})
+    return replace(evidence, dual=dual, converged=bool(converged))
 
 
 def is_constant(variation: float, terms: float, wanted: float) -> bool:

@@ -141,8 +141,13 @@ def weights(linear: Machine) -> Array:
     return linear.points.T @ linear.coef
 
 
-def doubts(proof: Certificate, max_iter: int = -1) -> dict[str, str]:
-    """What to tell the user, by the field of the certificate that falls short."""
+def doubts(
+    proof: Certificate, max_iter: int = -1, softer: str = "a lower C"
+) -> dict[str, str]:
+    """What to tell the user, by the field of the certificate that falls short.
+
+    `softer` is the change of argument that makes this model's problem easier.
+    """
     found = {}
     if proof.convex is False:
         found["convex"] = (
@@ -153,11 +158,11 @@ def doubts(proof: Certificate, max_iter: int = -1) -> dict[str, str]:
     if proof.converged is False:
         cause = "Raise max_iter. " if 0 <= max_iter <= proof.iterations else ""
         if not cause and (proof.kkt_violation or 0) < 1e-6:
-            cause = "C, or X, is too extreme for float64 to close the gap. "
+            cause = "The problem is too extreme for float64 to prove. "
         found["converged"] = (
             f"The fit did not converge (KKT violation {proof.kkt_violation:.2g}, "
             f"relative gap {proof.relative_gap:.2g}). "
             + cause
-            + "Scaling X (with StandardScaler, say), a lower C or a larger tol helps."
+            + f"Scaling X (with StandardScaler, say), {softer} or a larger tol helps."
         )
     return found

@@ -244,7 +244,8 @@ class DualProblem:
         heavily. Stretching f by a hair puts it outside."""
         alpha, proof = found.alpha, found.certificate
         assert proof.relative_gap is not None and proof.kkt_violation is not None
-        if proof.converged and proof.relative_gap > 1e-6 and (alpha < self.C).all():
+        is_close = proof.kkt_violation <= tol
+        if is_close and proof.relative_gap > 1e-6 and (alpha < self.C).all():
             by = 1 + 2 * proof.kkt_violation + 20 * self.rounding(alpha)
             stretched = self.certify(by * alpha, by * found.b, tol, proof.iterations)
             if stretched.converged and stretched.primal < proof.primal:

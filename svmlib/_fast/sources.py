@@ -1,7 +1,7 @@
 """Where `pairs` gets its kernel values: from the points, or from matrices of them."""
 
 from collections.abc import Iterator, Sequence
-from itertools import combinations
+from itertools import combinations, compress
 from typing import NamedTuple
 
 import numpy as np
@@ -45,9 +45,9 @@ def sources(
     if not gram.is_costly(kernel, X):  # to compute twice is quicker than to miss
         most_rows = min(most_rows, max(CACHED_ROWS, 4 * max(sizes)))
     band = _bands(sizes, most_rows / 2 if sum(sizes) > most_rows else np.inf)
-    for two in list(combinations(np.unique(band), 2)) or [band[:1]]:
+    for two in list(combinations(np.unique(band), 2)) or [(band[0], band[0])]:
         inside = np.isin(band, two)
-        used = np.concatenate([members[c] for c in inside.nonzero()[0]])
+        used = np.concatenate(list(compress(members, inside)))
         if len(used) <= most_rows:
             part, place = take(X, used), np.zeros(n + 1, dtype=int)
             K, place[used] = tiles.matrix(kernel, part, part), np.arange(len(used))

@@ -3,13 +3,17 @@
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from sklearn.base import is_regressor
 from sklearn.exceptions import ConvergenceWarning
 
+from svmlib import multiclass
 from svmlib.engine import doubts
 from svmlib.solvers.progress import Report, ignore
+
+TINY_TARGETS = " If y is tiny, scale it up: C is the price of one unit of it."
 
 
 class Progress(NamedTuple):
@@ -40,12 +44,20 @@ def progress_of(
 
 
 def warn_if_unproven(model: Any) -> None:
-    for field, doubt in doubts(model.certificate_, model.max_iter).items():
+    softer = "a lower C" if hasattr(model, "C") else "a larger nu"
+    proof, which = model.certificate_, ""
+    if proof.converged is False and len(table := getattr(model, "_proofs", ())) > 1:
+        # The sums could hide the figures of one machine.
+        (short,) = (table[:, 4] == 0).nonzero()
+        proof = replace(multiclass.from_row(table[short[0]]), convex=proof.convex)
+        which = (
+            f" These figures are of estimators_[{short[0]}]; {len(short)} of the "
+            f"{len(table)} machines fell short."
+        )
+    for field, doubt in doubts(proof, model.max_iter, softer).items():
         category = ConvergenceWarning if field == "converged" else UserWarning
-        if field == "converged" and is_regressor(model):
-            doubt += (
-                " If y is tiny, scale it up, with epsilon: C is the price of one unit."
-            )
+        if field == "converged":
+            doubt += TINY_TARGETS if is_regressor(model) else which
         warnings.warn(doubt, category, stacklevel=3)
     proof = model.certificate_
     if proof.constant and (

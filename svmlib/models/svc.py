@@ -146,7 +146,8 @@ class SVC(KernelClassifier):
 
     def _solve(self, X: Matrix, tasks: Tasks, weights: Array) -> Packed:
         with progress_of(self, len(tasks)) as progress:
-            engine, C = self._engine(progress.report), self.C * weights
+            engine = self._engine(progress.report)
+            C = np.where(weights > 0, self.C, 0) * weights  # as C may be infinite
 
             def fit_task(task: Task) -> Machine:
                 points = engine.part(X, task.rows)

@@ -119,7 +119,8 @@ def solve(
     """
     limit = max_iter if max_iter >= 0 else most_steps * max(1, len(problem.y) // 10_000)
     alpha = problem.start() if start is None else start
-    steps, aim, best_dual, idle_rounds = 0, tol, -np.inf, 0
+    steps, aim, idle_rounds = 0, tol, 0
+    best_dual, best_primal = -np.inf, np.inf
     while True:
         alpha, taken, effort = one_round(problem, alpha, aim, steps, limit - steps)
         steps += taken
@@ -133,12 +134,16 @@ def solve(
 
         assert proof.dual is not None and proof.kkt_violation is not None
         report(steps, proof.kkt_violation)
-        idle_rounds = 0 if proof.dual > best_dual else idle_rounds + 1
-        best_dual = max(best_dual, proof.dual)
+        has_gained = proof.dual > best_dual or proof.primal < best_primal
+        idle_rounds = 0 if has_gained else idle_rounds + 1
+        best_dual, best_primal = (
+            max(best_dual, proof.dual),
+            min(best_primal, proof.primal),
+        )
         if idle_rounds == 3 or proof.kkt_violation <= 10 * problem.rounding(alpha):
             return solution  # float64 can do no better, and the certificate says so
         gradient = problem.gradient(alpha)
         if max_iter < 0 and steps > problem.patience(alpha, gradient, tol):
             return solution
-        if proof.kkt_violation <= aim * problem.unit(alpha, gradient):
+        if proof.kkt_violation <= tol * problem.unit(alpha, gradient):
             aim /= 10  # within tolerance, yet the gap is still wide

@@ -8,8 +8,9 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from sklearn.datasets import make_classification, make_regression
+from sklearn.datasets import make_classification, make_moons, make_regression
 from sklearn.exceptions import ConvergenceWarning
+from sklearn.preprocessing import scale
 
 import svmlib
 from svmlib import SVC, SVR, NuSVC, OneClassSVM, _speed, datasets
@@ -32,12 +33,12 @@ def extreme(kind, seed):
         return 10.0 ** random.integers(low, high + 1) if random.random() < 0.6 else 1.0
 
     n, d = 2 * random.integers(2, 7), random.integers(1, 4)
-    y, scale = np.arange(n) % 2, power(-9, 9)
+    y, size = np.arange(n) % 2, power(-9, 9)
     X = random.normal(size=(n, d)) + random.choice([0, 4]) * y[:, None]
-    X = [X, X.round(), X - X.mean(axis=0), X + 1e4][random.integers(4)] * scale
+    X = [X, X.round(), X - X.mean(axis=0), X + 1e4][random.integers(4)] * size
     options = {
         "kernel": str(random.choice(["linear", "poly", "rbf"])),
-        "gamma": power(-8, 4) / scale**2,
+        "gamma": power(-8, 4) / size**2,
     }
     if kind in ("SVC", "SVR", "NuSVR"):
         options["C"] = power(-12, 16)
@@ -112,12 +113,12 @@ def test_a_huge_C_gives_a_true_proof_or_its_cause(fast):
         assert "too extreme for float64" in messages[0]
 
 
-@pytest.mark.parametrize(("scale", "word"), [(1e160, "large"), (1e-160, "small")])
+@pytest.mark.parametrize(("size", "word"), [(1e160, "large"), (1e-160, "small")])
 @pytest.mark.parametrize("options", [{}, {"gamma": 1}, {"kernel": "linear"}])
-def test_points_that_cannot_be_squared_are_refused(scale, word, options):
+def test_points_that_cannot_be_squared_are_refused(size, word, options):
     X, y = datasets.moons()
     with pytest.raises(ValueError, match=f"too {word} to square.*Scale X"):
-        SVC(**options).fit(scale * X, y)
+        SVC(**options).fit(size * X, y)
 
 
 X, Y = make_classification(400, 20, random_state=0)
@@ -152,3 +153,32 @@ def test_a_constant_says_so(model, y, cure):
 )
 def test_a_model_that_varies_is_not_called_a_constant(model):
     assert not model.fit(X, Y).certificate_.constant
+
+
+def test_a_huge_C_with_no_slack_is_proven_as_the_hard_margin_is():
+    X, y = make_moons(100, noise=0.15, random_state=42)
+    model = SVC(kernel="poly", degree=10, coef0=100, C=5).fit(scale(X), y)
+    assert model.certificate_.converged and model.certificate_.relative_gap < 1e-4
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("C", [1e3, 1e5])
+def test_very_uneven_classes_converge_at_a_large_C(seed, C):
+    random = np.random.RandomState(seed)
+    y = np.repeat(np.arange(12), [400, 70, 1, 20, 70, 2, 1, 2, 2, 1, 1, 70])
+    X = random.randn(12, 6)[y] + random.randn(640, 6)
+    assert SVC(C=C).fit(X, y).certificate_.converged
+    assert SVC(C=C).fit(X, y == 2 + seed).certificate_.converged
+
+
+def test_an_infinite_C_and_a_zero_weight():
+    X, y = datasets.load("iris")
+    assert SVC(C=np.inf).fit(X, y, np.arange(150) % 2).certificate_.converged
+
+
+def test_a_warning_is_about_the_machine_that_fell_short_and_its_own_arguments():
+    X, y = datasets.load("iris")
+    with pytest.warns(ConvergenceWarning, match=r"estimators_\[2\]; 1 of the 3"):
+        SVC(kernel="linear", C=10, max_iter=20).fit(X, y)
+    with pytest.warns(ConvergenceWarning, match="a larger nu"):
+        OneClassSVM(max_iter=2).fit(X)
