@@ -5,7 +5,7 @@
 The margin's level ρ is an unknown. Dividing f by it gives the classifier with C = 1/ρ.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -127,7 +127,10 @@ def regressor(
         is_better = shut.certificate.primal < found.certificate.primal
         if is_better and np.abs(shut.coef).sum() <= problem.total:
             return shut
-    return keep(kernel, X, found.alpha[:n] - found.alpha[n:], found.b + level, found)
+    coef = found.alpha[:n] - found.alpha[n:]
+    if not coef.any():  # which the gradient may be too blurred to show
+        found = replace(found, certificate=replace(found.certificate, constant=True))
+    return keep(kernel, X, coef, found.b + level, found)
 
 
 def require_feasible(nu: float, tasks: Tasks, weights: Array) -> None:

@@ -25,14 +25,16 @@ LN2_HIGH, LN2_LOW = 0.6931471803691238, 1.9082149292705877e-10
 ROUNDER = 1.5 * 2.0**52  # adding it leaves the nearest integer in the lowest bits
 
 
-@intrinsic
-def use_widest_vectors(_: Any) -> tuple:
+def _widest_vectors(_: Any) -> tuple:
     """Lets the calling loop use AVX-512, which LLVM avoids unless it is asked."""
 
     def generate(context: Any, builder: Any, *_: Any) -> None:
         set.add(builder.function.attributes, '"prefer-vector-width"="512"')
 
     return types.void(), generate
+
+
+use_widest_vectors: Any = intrinsic(_widest_vectors)
 
 
 @compiled(inline="always")

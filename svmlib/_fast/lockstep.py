@@ -149,8 +149,12 @@ def _newton(K: Array, part: Tables) -> None:
     change = np.zeros(beta.shape)
     change[each, places] = move * is_free
     change[~((beta + change >= low) & (beta + change <= high)).all(axis=1)] = 0
-    beta += change
-    wanted -= _products(K, index, change)
+    new = beta + change
+    hair = 1e-12 * np.abs(new).max(axis=1, keepdims=True)  # rounding, off a wall
+    nearest = np.where(new - low < high - new, low, high)
+    new = np.where(np.abs(new - nearest) < hair, nearest, new)
+    wanted -= _products(K, index, new - beta)
+    beta[:] = new
 
 
 def _violation(part: Tables) -> Array:

@@ -210,10 +210,15 @@ def _newton(
         end = high[k] if change[k] > 0 else low[k]
         if change[k] != 0 and (end - beta[k]) / change[k] <= length:
             length, stopped, wall = (end - beta[k]) / change[k], k, end
+    hair = 0.0  # what only rounding would keep off a wall goes on it
+    for k in range(n):
+        hair = max(hair, 1e-12 * abs(beta[k] + length * change[k]))
     for i in range(n):
         if change[i] != 0:
-            t, row = length * change[i], slot[i]
-            beta[i] = wall if i == stopped else min(max(beta[i] + t, low[i]), high[i])
+            new = wall if i == stopped else beta[i] + length * change[i]
+            if min(new - low[i], high[i] - new) < hair:
+                new = low[i] if new - low[i] < high[i] - new else high[i]
+            t, row, beta[i] = new - beta[i], slot[i], new
             for k in range(n):
                 wanted[k] -= t * K[row, k]
     return stopped >= 0

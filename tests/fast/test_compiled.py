@@ -20,7 +20,7 @@ from scipy import sparse
 from scipy.spatial.distance import cdist
 from threadpoolctl import threadpool_info, threadpool_limits
 
-from svmlib import SVC, SVR, LinearSVC, NuSVC, OneClassSVM, datasets
+from svmlib import SVC, SVR, LinearSVC, NuSVC, OneClassSVM, _speed, datasets
 from svmlib._fast import compiling, gram, tiles, working_set
 from svmlib._fast.loops import KERNEL
 from svmlib._fast.threads import all_cores, checkpoint, spread
@@ -132,6 +132,7 @@ def test_the_exponential_is_right_to_the_last_digit():
 @pytest.mark.parametrize("data", [datasets.clouds(6000), datasets.load("satimage")])
 def test_threads_and_processes_change_nothing(data):
     def scores(threads=None):
+        _speed.compile_now()  # in a new process too
         with threadpool_limits(threads):
             return SVC().fit(*data).decision_function(data.X[:300])
 

@@ -140,7 +140,9 @@ def test_a_linear_fit_that_stops_short_warns(solver):
 
 def test_linear_svc_with_many_features_and_a_large_C():
     X = sparse.random(300, 2000, density=0.02, random_state=0) + sparse.eye(300, 2000)
-    model = LinearSVC(C=1e3, loss="hinge", intercept_scaling=30, random_state=0)
+    model = LinearSVC(
+        C=1e3, loss="hinge", intercept_scaling=30, dual=True, random_state=0
+    )
     assert (
         model.fit(X, np.arange(300) % 2).n_iter_ > 30
     )  # so Newton's method finished it

@@ -65,8 +65,5 @@ def test_all_pass_but_those_whose_difference_is_documented(tmp_path):
     known = [part for parts in DIFFERENCES.values() for part in parts]
     assert [name for name in failed if not any(p in name for p in known)] == []
     assert len(outcomes) - len(failed) >= 190, run.stdout[-3000:]
-
-
-def test_each_difference_has_its_reason():
     page = (ROOT / "docs" / "models.md").read_text("utf-8")
     assert [kind for kind in DIFFERENCES if f"| {kind} |" not in page] == []

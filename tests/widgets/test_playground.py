@@ -228,7 +228,12 @@ def require_the_code_to_make_the_screen(play):
     assert_array_equal(made, on_screen)
     drawn_from = play._scene.fit  # the model is fitted apart from it, when asked for
     assert_allclose(drawn_from.f(names["X"]), on_screen, atol=1e-8)
-    assert drawn_from.certificate == play.model.certificate_
+    ours, its = drawn_from.certificate, play.model.certificate_
+    if len(drawn_from.machines) == 1 or play.model.solver != "auto":
+        assert ours == its
+    else:  # the model solves its pairs together, so it rounds in another way
+        assert (ours.converged, ours.convex) == (its.converged, its.convex)
+        assert_allclose([ours.primal, ours.dual], [its.primal, its.dual], rtol=1e-9)
 
 
 @pytest.mark.parametrize(("preset", "model"), list(product(PRESETS, MODELS)))
