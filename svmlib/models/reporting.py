@@ -46,7 +46,8 @@ def progress_of(
 def warn_if_unproven(model: Any) -> None:
     softer = "a lower C" if hasattr(model, "C") else "a larger nu"
     proof, which = model.certificate_, ""
-    if proof.converged is False and len(table := getattr(model, "_proofs", ())) > 1:
+    table: Any = getattr(model, "_proofs", ())
+    if proof.converged is False and len(table) > 1:
         # The sums could hide the figures of one machine.
         (short,) = (table[:, 4] == 0).nonzero()
         proof = replace(multiclass.from_row(table[short[0]]), convex=proof.convex)
