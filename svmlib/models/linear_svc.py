@@ -66,7 +66,7 @@ class LinearSVC(Classifier, LinearModel):
     Attributes
     ----------
     coef_, intercept_
-        w and b, for each machine. You may assign them, or `sparsify()` coef_.
+        w and b, for each machine. You may assign them, or `sparsify()` the weights.
     estimators_
         The two-class machines.
     certificate_
