@@ -45,6 +45,12 @@ class Bundle:
         """Note that NumPy did work on which the loops would have saved this long."""
         self._spent += seconds
 
+    def begin(self, seconds: float) -> bool:
+        """`ready`, for a job that NumPy will otherwise do now."""
+        if not self.ready(seconds):
+            self.spend(seconds)
+        return self.loaded
+
     def load(self) -> None:
         """Load the loops now, compiling them if need be, where there is numba."""
         with self._lock:

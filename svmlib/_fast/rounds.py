@@ -61,9 +61,7 @@ class Rounds:
         search = working_set.Search(problem, self.K, alpha, steps, self.shrinking)
         search.crawled = self.crawled
         if tol < self.first_tol:
-            tol /= (
-                4  # which, with the spare room, leaves a violation within the old one
-            )
+            tol /= 4  # so that the spare room fits within it
             search.wanted += problem.y * self._spare_room(problem, search.target(tol))
         needs_finish = search.in_rounds(
             tol,

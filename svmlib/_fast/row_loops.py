@@ -14,10 +14,7 @@ from svmlib._rows import Rows, add, dot, look_ahead
 
 def fastest(loop: Callable, seconds: float) -> Callable:
     bundle = _bundle_of(loop)
-    if bundle.ready(seconds):
-        return bundle.loops.run
-    bundle.spend(seconds)
-    return loop
+    return bundle.loops.run if bundle.begin(seconds) else loop
 
 
 @cache

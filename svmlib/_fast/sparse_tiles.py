@@ -57,8 +57,7 @@ def row_filler(
         shifts = [-kernel.gamma * each for each in norms]
     A, B = factor * A, B.tocsc()
     seconds = SECONDS_A_PRODUCT * float(np.diff(B.indptr)[A.indices].sum())
-    if not KERNEL.ready(seconds):
-        KERNEL.spend(seconds)
+    KERNEL.begin(seconds)
     left, right = (
         (X.data, X.indices.astype("u4"), X.indptr.astype("i8"), shift)
         for X, shift in zip((A, B), shifts)

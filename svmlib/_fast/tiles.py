@@ -37,7 +37,7 @@ def matrix(kernel: Kernel, A: Matrix, B: Matrix, out: Array | None = None) -> Ar
     """K(A, B)."""
     (m, d), n = A.shape, B.shape[0]
     out = np.empty((m, n)) if out is None else out
-    _count(m * n)
+    KERNEL.begin(SECONDS_A_VALUE * m * n)
     longest = SHORTEST_JOB // n
     if not is_sparse(B) and (points := extended(kernel, A)):
         right = points.right(B, np.arange(n))
@@ -79,7 +79,7 @@ def sums(
     out = np.zeros((len(sizes), weights.shape[1], n))
     if not (m and n):
         return out
-    _count(m * n)
+    KERNEL.begin(SECONDS_A_VALUE * m * n)
     if not is_sparse(B) and (points := extended(kernel, A)):
         which = np.arange(n) if rows is None else rows
         weights, ends = np.ascontiguousarray(weights), sizes.cumsum()
@@ -102,11 +102,6 @@ def sums(
         longest = SHORTEST_JOB // m
     spread(work, cut(n, longest))
     return out if kernel.name == "rbf" else finite(out)
-
-
-def _count(values: int) -> None:
-    if not KERNEL.ready(SECONDS_A_VALUE * values):
-        KERNEL.spend(SECONDS_A_VALUE * values)
 
 
 def extended(kernel: Kernel, A: Matrix) -> Extended | None:
