@@ -17,9 +17,8 @@ from numba.extending import intrinsic
 
 from svmlib._arrays import Array
 from svmlib._fast.compiling import compiled
-from svmlib._fast.numpy_loops import RBF, SIGMOID
+from svmlib._fast.numpy_loops import RBF, SIGMOID, WIDTH
 
-TILE = 128
 TAYLOR = tuple(1 / factorial(k) for k in range(13))
 LN2_HIGH, LN2_LOW = 0.6931471803691238, 1.9082149292705877e-10
 ROUNDER = 1.5 * 2.0**52  # adding it leaves the nearest integer in the lowest bits
@@ -116,6 +115,15 @@ def fill(left: Array, right: Array, shape: int, out: Array) -> None:
     finish(out.reshape(-1), shape)
 
 
+@compiled("f8[:, ::1](i8, i8)")
+def _aligned(rows: int, least_width: int) -> Array:
+    """Zeros. Each row starts on a cache line, so that no vector load straddles two."""
+    width = -(-least_width // 8) * 8
+    space = np.zeros(rows * width + 8)
+    start = -np.int64(space.ctypes.data) % 64 // 8
+    return space[start : start + rows * width].reshape(rows, width)
+
+
 @compiled("void(Table, Table, i8, Table, Indices, f8[:, :, ::1])")
 def weigh(
     left: Array, right: Array, shape: int, weights: Array, ends: Array, out: Array
@@ -124,21 +132,35 @@ def weigh(
 
     Each run of `left`, up to the next of `ends`, is added to its own part of `out`.
     """
-    height = min(len(left), max(32, TILE**2 * 2 // len(right)))
-    scratch, part = np.empty(height * len(right)), np.empty(out[0].size)
-    for run in range(len(ends)):
-        total = out[run].reshape(-1)
-        for start in range(ends[run - 1] if run else 0, ends[run], height):
-            end = min(start + height, ends[run])
-            some, their = left[start:end], weights[start:end]
-            tile = scratch[: len(some) * len(right)].reshape(len(some), len(right))
-            fill(some, right, shape, tile)
-            if weights.shape[1] == 1:
-                np.dot(their.reshape(-1), tile, part)
-            else:
-                np.dot(their.T, tile, part.reshape(weights.shape[1], len(right)))
-            for k in range(len(total)):
-                total[k] += part[k]
+    use_widest_vectors()
+    lines, d = weights.shape[1], right.shape[1]
+    for first in range(0, len(right), WIDTH):
+        some = right[first : first + WIDTH]
+        columns = _aligned(d, len(some))
+        for j in range(len(some)):
+            for f in range(d):
+                columns[f, j] = some[j, f]
+        width = columns.shape[1]
+        height = 56 if d <= 68 else 128  # OpenBLAS has a quick way to 10⁶ products
+        scratch, part = _aligned(min(height, len(left)), width), _aligned(lines, width)
+        for run in range(len(ends)):
+            for start in range(ends[run - 1] if run else 0, ends[run], height):
+                end = min(start + height, ends[run])
+                tile = np.dot(left[start:end], columns, scratch[: end - start])
+                if lines == 1 and shape == RBF:  # in one pass
+                    total = part[0]
+                    total[:] = 0.0
+                    for i in range(len(tile)):
+                        row, weight = tile[i], weights[start + i, 0]
+                        for j in range(width):
+                            total[j] += weight * _exp(row[j])
+                else:
+                    finish(tile.reshape(-1), shape)
+                    np.dot(weights[start:end].T, tile, part)
+                for line in range(lines):
+                    total, more = out[run, line, first : first + WIDTH], part[line]
+                    for j in range(len(total)):
+                        total[j] += more[j]
 
 
 @compiled("f8[::1](Table, Indices, Vector)")
@@ -146,9 +168,9 @@ def add_rows(K: Array, rows: Array, weights: Array) -> Array:
     """weights @ K[rows], without copying the rows."""
     total = np.zeros(K.shape[1])
     for k in range(len(rows)):
-        row, weight = K[rows[k]], weights[k]
+        row, weight = rows[k], weights[k]
         for j in range(len(total)):
-            total[j] += weight * row[j]
+            total[j] += weight * K[row, j]
     return total
 
 
@@ -163,13 +185,14 @@ def gather(K: Array, rows: Array, columns: Array, out: Array) -> None:
 
 @compiled("f8[:, ::1](Table)")
 def by_coordinate(left: Array) -> Array:
-    """The same points for the right side, with a row for each coordinate."""
+    """The same points for the right side, with a row for each coordinate, padded."""
     n, d = left.shape
-    columns = np.empty((d, n))
-    for f in range(d):
-        column, source = columns[f], left[:, f if f < d - 2 else 2 * d - 3 - f]
-        for k in range(n):
-            column[k] = source[k]
+    columns = _aligned(d, n)
+    for first in range(0, n, 64):  # so few points stay in the cache
+        for f in range(d):
+            source = f if f < d - 2 else 2 * d - 3 - f
+            for k in range(np.uint64(first), np.uint64(min(n, first + 64))):
+                columns[f, k] = left[k, source]
     return columns
 
 
@@ -177,18 +200,19 @@ def by_coordinate(left: Array) -> Array:
 def fill_row(point: Array, columns: Array, shape: int, out: Array) -> None:
     """One row of K, from the other points `by_coordinate`."""
     use_widest_vectors()
-    out[:] = 0.0
-    whole = len(point) // 4 * 4
-    for f in range(0, whole, 4):  # four at once, so that `out` is read less often
-        a, b, c, d = columns[f], columns[f + 1], columns[f + 2], columns[f + 3]
+    row, whole = _aligned(1, len(out))[0], len(point) // 4 * 4
+    for f in range(0, whole, 4):  # four at once, so that `row` is read less often
         p, q, r, s = point[f], point[f + 1], point[f + 2], point[f + 3]
-        for j in range(len(out)):
-            out[j] += p * a[j] + q * b[j] + r * c[j] + s * d[j]
+        for j in range(len(row)):
+            two = p * columns[f, j] + q * columns[f + 1, j]
+            row[j] += two + r * columns[f + 2, j] + s * columns[f + 3, j]
     for f in range(whole, len(point)):
-        a, p = columns[f], point[f]
-        for j in range(len(out)):
-            out[j] += p * a[j]
-    finish(out, shape)
+        p = point[f]
+        for j in range(len(row)):
+            row[j] += p * columns[f, j]
+    finish(row, shape)
+    for j in range(len(out)):
+        out[j] = row[j]
 
 
 # A compressed matrix, and what to add for each of its points.

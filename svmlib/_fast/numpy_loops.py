@@ -8,6 +8,7 @@ import numpy as np
 from svmlib._arrays import Array
 
 RBF, SIGMOID = -1, -2  # a `shape` of 0 or more is a polynomial's degree
+WIDTH = 256  # of a tile
 
 
 def finish(values: Array, shape: int) -> None:

@@ -60,24 +60,25 @@ def descend(
             no_rise[g, k] = 0.0 if group[k] == g and beta[k] < high[k] else np.inf
             no_fall[g, k] = 0.0 if group[k] == g and beta[k] > low[k] else np.inf
     steps, settled, g, t, used = 0, 0, 0, 0.0, slot.max() + 1
-    row_i = row_j = diagonal  # any finite numbers will do while t is 0
+    a = b = -1  # the last pair's rows; a view of each would cost an atomic count
     while True:
         g = (g + 1) % groups
-        barred, best = no_rise[g], LOWEST
+        best = LOWEST
         for k in range(n):  # apply the last step, and find the next i
-            wanted[k] -= t * (row_i[k] - row_j[k])
-            best = max(best, _ranked(wanted[k] - barred[k], k, mask))
+            if t > 0:
+                wanted[k] -= t * (K[a, k] - K[b, k])
+            best = max(best, _ranked(wanted[k] - no_rise[g, k], k, mask))
         if steps >= limit or t * flattest > 1:  # or else β is running away
             return steps, False
         i = mask - (best & mask)
         if slot[i] < 0:
             fill_row(points[i], columns, shape, store[used])
             slot[i], used = used, used + 1
-        top, row_i, own = wanted[i] - barred[i], K[slot[i]], diagonal[i]
-        barred, best, unsettled = no_fall[g], 0, 0
+        top, a, own = wanted[i] - no_rise[g, i], slot[i], diagonal[i]
+        best, unsettled = 0, 0
         for k in range(n):
-            slope = top - wanted[k] - barred[k]
-            kappa = own + diagonal[k] - 2 * row_i[k]
+            slope = top - wanted[k] - no_fall[g, k]
+            kappa = own + diagonal[k] - 2 * K[a, k]
             gain = slope * slope / (kappa if kappa > flattest else flattest)
             bits: Any = np.float64(gain if slope > 0 else 0.0).view(np.int64)
             best = max(best, bits & ~mask | mask - k)
@@ -91,9 +92,9 @@ def descend(
         if slot[j] < 0:
             fill_row(points[j], columns, shape, store[used])
             slot[j], used = used, used + 1
-        row_j = K[slot[j]]
+        b = slot[j]
         room_i, room_j = high[i] - beta[i], beta[j] - low[j]
-        kappa = max(own + diagonal[j] - 2 * row_i[j], flattest)
+        kappa = max(own + diagonal[j] - 2 * K[a, j], flattest)
         t = max(0.0, min((top - wanted[j]) / kappa, room_i, room_j))
         reach = t + 1e-12 * max(t, abs(beta[i]), abs(beta[j]))  # the rest is rounding
         beta[i] = high[i] if reach >= room_i else beta[i] + t
@@ -278,9 +279,9 @@ def _subtract_rows(
             if slot[i] < 0:
                 fill_row(points[i], columns, shape, store[used])
                 slot[i], used = used, used + 1
-            row, weight = store[slot[i]], beta[i]
+            row, weight = slot[i], beta[i]
             for k in range(len(out)):
-                out[k] -= weight * row[k]
+                out[k] -= weight * store[row, k]
 
 
 @compiled(
@@ -319,11 +320,13 @@ def descend_each(
         else:
             slot, points = np.full(n, -1), np.empty((n, left.shape[1]))
             for k in range(n):
+                row = index[m, k]
                 for f in range(left.shape[1]):
-                    points[k, f] = left[index[m, k], f]
+                    points[k, f] = left[row, f]
             columns = by_coordinate(points)
             if n <= MOST_AT_ONCE:
-                finish(np.dot(points, columns, store).reshape(-1), shape)
+                exact = np.ascontiguousarray(columns[:, :n])
+                finish(np.dot(points, exact, store).reshape(-1), shape)
                 slot = np.arange(n)
         rows, now = (store, store, slot, points, columns, shape), w.copy()
         _subtract_rows(store, slot, points, columns, shape, b, now)

@@ -12,13 +12,12 @@ import numpy as np
 from svmlib._arrays import EPS, Array, Matrix, in_runs, is_sparse
 from svmlib._checks import finite
 from svmlib._fast.loops import KERNEL
-from svmlib._fast.numpy_loops import RBF, SIGMOID
+from svmlib._fast.numpy_loops import RBF, SIGMOID, WIDTH
 from svmlib._fast.threads import spread
 from svmlib.kernels import Kernel
 
 COMPILED = ("linear", "poly", "rbf", "sigmoid")  # any other kernel is called as it is
 CHEAP_FEATURES = 64  # with no more, computing a value is little dearer than fetching it
-WIDTH = 256  # of a tile
 SHORTEST_JOB = 2**18  # kernel values; less is not worth handing to another thread
 LONGEST_JOB = 2**30  # multiplications; more would delay Ctrl-C
 SECONDS_A_VALUE = 3e-9  # that compiling saves
