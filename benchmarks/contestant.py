@@ -19,6 +19,7 @@ from sklearn.model_selection import GridSearchCV
 from benchmarks.workloads import Workload
 from svmlib import _speed, datasets
 from svmlib.selection import grid_search
+from svmlib.solvers import coordinate_descent, lasso
 
 MODULES = {
     "svmlib": "svmlib",
@@ -44,6 +45,8 @@ def _prepare(library: str, work: Workload) -> None:
     state.update(library=library, work=work, kind=kind)
     if library == "svmlib":
         _speed.compile_now()
+        for solver in (coordinate_descent, lasso):
+            _speed.compiled_loop(solver._epoch, seconds=np.inf)
     kind().fit(*datasets.clouds(1500))  # loads every library that a fit needs
     if work.model.startswith("Linear"):
         kind(**work.options).fit(work.X[:50_000], work.y[:50_000])

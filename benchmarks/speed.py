@@ -1,6 +1,7 @@
 """svmlib beside scikit-learn and, if it is installed, scikit-learn-intelex.
 
-    python -m benchmarks.speed [kernel] [shapes] [unscaled] [linear] [grid] [memory]
+    python -m benchmarks.speed [kernel] [shapes] [unscaled] [linear] [small]
+                               [grid] [memory]
 
 Each library has its own process, every core, and its default tolerance and cache, which
 are the same for all three. They take turns. A time is the median of three turns at the
@@ -146,6 +147,12 @@ def linear() -> None:
         race(f"{name}, regression", work, PAIR)
 
 
+def small() -> None:
+    heading()
+    for name, make in workloads.SMALL_LINEAR.items():
+        race(name, make()._replace(model="LinearSVC"), PAIR)
+
+
 def grid() -> None:
     heading(
         "n_jobs | svmlib (s) | GridSearchCV (s) | Ratio | Largest difference in score"
@@ -170,9 +177,8 @@ def memory() -> None:
 
 
 if __name__ == "__main__":
-    parts = {
-        part.__name__: part for part in (kernel, shapes, unscaled, linear, grid, memory)
-    }
+    every = kernel, shapes, unscaled, linear, small, grid, memory
+    parts = {part.__name__: part for part in every}
     if not set(sys.argv[1:]) <= set(parts):
         sys.exit(f"Name any of: {', '.join(parts)}.")
     for name in sys.argv[1:] or parts:

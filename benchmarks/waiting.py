@@ -19,6 +19,7 @@ from sklearn.datasets import make_blobs, make_classification
 from sklearn.preprocessing import scale
 
 from benchmarks.speed import heading
+from benchmarks.workloads import text
 from svmlib import SVC, SVR, NuSVC, _speed, datasets
 from svmlib.cli import fill_cache
 
@@ -55,6 +56,8 @@ def first() -> None:
         "breast cancer, linear": ("LinearSVC", {}, *scaled("breast_cancer")),
         "breast cancer, L1": ("LinearSVC", {"penalty": "l1"}, *scaled("breast_cancer")),
         "diabetes, linear": ("LinearSVR", {}, *scaled("diabetes")),
+        "speeches": ("LinearSVC", {}, *text()),
+        "speeches, hinge": ("LinearSVC", {"loss": "hinge"}, *text()),
     }
     heading(
         "Data | Model | scikit-learn (ms) | With a cache (ms) | Times as long | "

@@ -9,7 +9,7 @@ import pandas as pd
 from scipy import sparse
 from sklearn.datasets import make_blobs
 from sklearn.feature_extraction.text import TfidfVectorizer
-from sklearn.preprocessing import MinMaxScaler, StandardScaler, normalize
+from sklearn.preprocessing import MinMaxScaler, OneHotEncoder, StandardScaler, normalize
 
 from svmlib import datasets
 
@@ -109,6 +109,22 @@ SHAPES: dict[str, Callable[[], Workload]] = {
         hashed(2**20, 20), 1000, kernel="linear"
     ),
     "words and a price": lambda: split(with_prices(), 1000, gamma=0.1),
+}
+
+
+def categories(n: int) -> tuple[Any, np.ndarray]:
+    random = np.random.default_rng(0)
+    X = OneHotEncoder().fit_transform(random.integers(0, 20, (n, 15)))
+    return X, (X @ random.normal(size=X.shape[1]) + random.normal(size=n) > 0) * 1
+
+
+SMALL_LINEAR: dict[str, Callable[[], Workload]] = {
+    "breast cancer": lambda: split(load("breast_cancer"), 455, standard()),
+    "breast cancer, hinge": lambda: split(
+        load("breast_cancer"), 455, standard(), loss="hinge"
+    ),
+    "speeches": lambda: split(text(), 3000),
+    "categories": lambda: split(categories(6000), 5000),
 }
 
 

@@ -97,7 +97,7 @@ class LinearModel(SparseCoefMixin, CertifiedModel):
     ) -> LinearSolution:
         """By the given method, or else by the one that `dual` asks for."""
         if not method and (
-            _suits_newton(problem.X) if self.dual == "auto" else not self.dual
+            _suits_newton(problem) if self.dual == "auto" else not self.dual
         ):
             return newton.solve(problem, self.tol, self.max_iter, report)
         solve = method or coordinate_descent.solve
@@ -109,9 +109,11 @@ class LinearModel(SparseCoefMixin, CertifiedModel):
         return dense(points @ w) + self.intercept_
 
 
-def _suits_newton(X: Matrix) -> bool:
+def _suits_newton(problem: LinearProblem) -> bool:
     """Whether its few dear steps would beat the many cheap ones of the dual."""
-    n, d = X.shape
-    is_tall = n >= 20 * d and d <= (150 if sparse.issparse(X) else MOST_DIRECT)
+    n, d = problem.X.shape
+    is_cheap = problem.squared or not sparse.issparse(problem.X)
+    is_tall = n >= (10 if problem.squared else 20) * d
+    is_tall = is_tall and d <= (MOST_DIRECT if is_cheap else 150)
     is_small = d <= MOST_DIRECT and n * d**2 <= SMALL
-    return is_tall or is_small or not coordinate_descent.is_compiled(n)
+    return is_tall or is_small or not coordinate_descent.is_compiled(problem)

@@ -8,7 +8,7 @@ In regression tᵢ takes the place of 1, and ε|αᵢ| makes one parabola each s
 import numpy as np
 
 from svmlib import _speed
-from svmlib._arrays import EPS, Array
+from svmlib._arrays import EPS, Array, is_sparse
 from svmlib._rows import SECONDS_A_ROW, Rows, add, dot, look_ahead, rows_of
 from svmlib.linear_problem import LinearProblem, LinearSolution
 from svmlib.solvers import newton
@@ -36,7 +36,8 @@ def solve(
     alpha, pressure, w = table[:, 6], table[:, 7], np.zeros(d)
     # Where Newton's steps are dear, wait longer, and afresh after each aim is met.
     is_newton_dear = d > MOST_DIRECT
-    visits = patience = VISITS_BEFORE_NEWTON * n * (3 if is_newton_dear else 1)
+    longer = 3 if epoch is _epoch else 10  # compiled epochs are cheap
+    visits = patience = VISITS_BEFORE_NEWTON * n * (longer if is_newton_dear else 1)
     goal = problem.tolerance(tol)
     active, count, aim = np.arange(n), 0, max(goal, problem.spread / 20)
     while count < max_iter and visits > 0:
@@ -55,9 +56,13 @@ def solve(
     return newton.finish(problem, alpha.copy(), tol, count, max_iter, report)
 
 
-def is_compiled(n_rows: int) -> bool:
+def is_compiled(problem: LinearProblem) -> bool:
     """Whether to compile the loop, where the other choice is Newton's method."""
-    return _speed.compiled_loop(_epoch, 5 * n_rows * SECONDS_A_ROW) is not _epoch
+    X = problem.X
+    products = 200 if problem.squared else 3000  # with X, that Newton's method makes
+    seconds = products * X.size * (1e-9 if is_sparse(X) else 2e-10)
+    seconds = max(seconds, 5 * X.shape[0] * SECONDS_A_ROW)
+    return _speed.compiled_loop(_epoch, seconds) is not _epoch
 
 
 def _epoch(rows: Rows, order: Array, table: Array, epsilon: float, w: Array) -> float:

@@ -84,7 +84,7 @@ def _exact_step(A: Matrix, force: Array, z: Array) -> Array:
 def _rough_step(A: Matrix, force: Array, z: Array, curvature: Array) -> Array:
     """The same for many weights, by conjugate gradients."""
     AT = A.T
-    step = solve_iteratively(lambda v: A @ (AT @ v), force, 0.1, curvature, most=20)
+    step, _ = solve_iteratively(lambda v: A @ (AT @ v), force, 0.1, curvature, most=20)
     for t in 0.25 ** np.arange(6):
         move = np.where(z * (z + t * step) < 0, -z, t * step)
         if force @ move > np.sum((AT @ move) ** 2) / 2:

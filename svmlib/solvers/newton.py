@@ -123,12 +123,25 @@ def _solve_newton(
     """Solve (I + Xᵀ diag(give) X) v = right, over the free rows of X."""
     X, (n, d) = problem.X, problem.X.shape
     most = MOST_DIRECT if is_sparse(X) else MOST_DENSE
+    is_mostly_zero = is_sparse(X) and X.nnz < n * d / 8
+    if is_mostly_zero and problem.squared and FEW_FEATURES < d <= most:
+        v, is_close = _by_gradients(problem, free, give, right, steps=d // 5)
+        if is_close:  # as it is on words and categories, for much less work
+            return v
     if d <= most and d <= max(FEW_FEATURES, 2 * len(free)):
         return solve_directly(np.eye(d) + hessian_of(X, free, give[free]), right)
     if len(free) <= most:  # Woodbury's identity gives one unknown a row instead
         A = take(X, free)
         system = dense(A @ A.T) + np.diag(1 / give[free])
         return right - A.T @ solve_directly(system, A @ right)
+    return _by_gradients(problem, free, give, right, steps=300)[0]
+
+
+def _by_gradients(
+    problem: LinearProblem, free: Array, give: Array, right: Array, steps: int
+) -> tuple[Array, bool]:
+    """The same by conjugate gradients, and whether so many steps came close."""
+    X, n = problem.X, len(give)
     # A hint of the diagonal balances unlike scales; all of it would upset the I.
     diagonal = 1 + 0.01 * give[free].sum() / n * problem.column_norms
     if 3 * len(free) < n:  # few enough to be worth a copy
@@ -136,7 +149,9 @@ def _solve_newton(
     else:
         give = np.bincount(free, give[free], minlength=n)
     XT = X.T
-    return solve_iteratively(lambda v: v + XT @ (give * (X @ v)), right, 0.01, diagonal)
+    return solve_iteratively(
+        lambda v: v + XT @ (give * (X @ v)), right, 0.01, diagonal, steps
+    )
 
 
 # The rest keeps clear of rounding. Skip it on a first reading.

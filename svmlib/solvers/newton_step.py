@@ -39,25 +39,27 @@ def solve_iteratively(
     share: float,
     diagonal: Array | float = 1.0,
     most: int = 300,
-) -> Array:
+) -> tuple[Array, bool]:
     """Conjugate gradients, which need only `times(v)` = Hv, and at best H's diagonal.
 
-    They stop when the residual is down to this share of `right`.
+    Returns v, and whether the residual came down to this share of `right`.
     """
     v, residual = np.zeros(len(right)), right.copy()
     direction = residual / diagonal
     size = first = residual @ direction
     for _ in range(most):
+        if size <= share**2 * first:
+            break
         bent = times(direction)
         curvature = direction @ bent
-        if size <= share**2 * first or curvature <= 0:
+        if curvature <= 0:
             break
         v += size / curvature * direction
         residual -= size / curvature * bent
         balanced = residual / diagonal
         last, size = size, residual @ balanced
         direction = balanced + size / last * direction
-    return v
+    return v, size <= share**2 * first
 
 
 def best_length(slope: Callable[[float], float], furthest: float = 1.0) -> float:

@@ -7,6 +7,7 @@ import subprocess
 import sys
 from unittest.mock import patch
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -15,6 +16,7 @@ from scipy import sparse
 
 from svmlib import SVC, SVR, LinearSVC, NuSVC, OneClassSVM, _speed, datasets
 from svmlib.selection import grid_search
+from svmlib.solvers import coordinate_descent, sgd
 from tests.helpers import ROOT, line_of, seeds
 
 # These take 50,000 rows, whose Gram matrix only `_fast` avoids forming.
@@ -83,7 +85,9 @@ def test_a_grid_search_finds_the_same_scores(monkeypatch):
 
 @pytest.mark.parametrize("solver", ["cd", "sgd"])
 def test_the_compiled_linear_loops_and_the_numpy_ones_agree(solver, monkeypatch):
-    data = datasets.clouds(9000, features=4)  # enough to repay compiling
+    data = datasets.clouds(2000, features=4)
+    loop = {"cd": coordinate_descent, "sgd": sgd}[solver]._epoch
+    assert _speed.compiled_loop(loop, seconds=np.inf) is not loop
     compiled = LinearSVC(solver=solver, random_state=0).fit(*data)
     monkeypatch.setattr(_speed, "FAST", False)
     plain = LinearSVC(solver=solver, random_state=0).fit(*data)

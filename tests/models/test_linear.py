@@ -14,7 +14,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy import optimize, sparse
 from sklearn.datasets import load_diabetes, make_classification
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.preprocessing import scale
+from sklearn.preprocessing import OneHotEncoder, scale
 from sklearn.utils.estimator_checks import check_estimator
 
 from svmlib import LinearSVC, LinearSVR, datasets
@@ -431,3 +431,18 @@ def test_bad_data_is_named():
     for each in (model, pickle.loads(pickle.dumps(model)).sparsify()):
         with pytest.raises(ValueError, match="NaN in row 1"):
             each.predict(sparse.csr_matrix(column(1, np.nan)))
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("amounts", [0, 30])
+@pytest.mark.parametrize("C", [1, 1e4])
+def test_sparse_categories_and_raw_amounts_give_the_dense_answer(amounts, C):
+    random = np.random.default_rng(0)
+    X = OneHotEncoder().fit_transform(random.integers(0, 40, (3000, 7)))
+    y = X @ random.normal(size=280) + random.normal(size=3000) > 0
+    raw = sparse.random(3000, amounts, 0.3, rng=0) @ sparse.diags(
+        np.logspace(0, 4, amounts)
+    )
+    X = sparse.hstack([X, raw], format="csr")
+    ours, plain = (LinearSVC(C=C).fit(each, y) for each in (X, X.toarray()))
+    assert ours.certificate_.primal == pytest.approx(plain.certificate_.primal)
