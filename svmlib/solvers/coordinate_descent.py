@@ -16,6 +16,7 @@ from svmlib.solvers.newton_step import MOST_DIRECT
 from svmlib.solvers.progress import Report, ignore
 
 VISITS_BEFORE_NEWTON = 30  # to each row
+MOST_EPOCHS = 800  # so that the usual `max_iter` leaves Newton's method its turn
 
 
 def solve(
@@ -40,7 +41,7 @@ def solve(
     visits = patience = VISITS_BEFORE_NEWTON * n * (longer if is_newton_dear else 1)
     goal = problem.tolerance(tol)
     active, count, aim = np.arange(n), 0, max(goal, problem.spread / 20)
-    while count < max_iter and visits > 0:
+    while count < min(max_iter, MOST_EPOCHS) and visits > 0:
         steepest = epoch(rows, random.permutation(active), table, problem.epsilon, w)
         count, visits = count + 1, visits - max(len(active), n // 20)
         report(count, steepest)

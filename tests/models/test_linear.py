@@ -20,6 +20,7 @@ from sklearn.utils.estimator_checks import check_estimator
 from svmlib import LinearSVC, LinearSVR, datasets
 from svmlib.l1_problem import L1Problem
 from svmlib.linear_problem import TubeProblem
+from svmlib.solvers import coordinate_descent
 from tests.helpers import column, fit_peer, seeds
 
 TUBE, SQUARED_TUBE = "epsilon_insensitive", "squared_epsilon_insensitive"
@@ -446,3 +447,10 @@ def test_sparse_categories_and_raw_amounts_give_the_dense_answer(amounts, C):
     X = sparse.hstack([X, raw], format="csr")
     ours, plain = (LinearSVC(C=C).fit(each, y) for each in (X, X.toarray()))
     assert ours.certificate_.primal == pytest.approx(plain.certificate_.primal)
+
+
+def test_crawling_epochs_leave_newtons_method_its_turn(monkeypatch):
+    monkeypatch.setattr(coordinate_descent, "VISITS_BEFORE_NEWTON", 10**6)
+    X, y = datasets.load("breast_cancer")
+    model = LinearSVC(dual=True, random_state=0).fit(X[:60], y[:60])
+    assert model.certificate_.converged and 800 < model.n_iter_ < 1000
