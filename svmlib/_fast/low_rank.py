@@ -10,7 +10,7 @@ import numpy as np
 
 from svmlib._arrays import EPS, Array
 from svmlib._fast import interior
-from svmlib._fast.gram import DoubledGram, Gram, WholeGram
+from svmlib._fast.gram import DoubledGram, Gram, LazyGram, WholeGram
 from svmlib.problem import DualProblem, fill
 
 MOST_ENTRIES = 2**23  # of G
@@ -32,7 +32,8 @@ def shortcut(
     unit, C = problem.unit(alpha, problem.gradient(alpha)), problem.C
     once = K.once if isinstance(K, DoubledGram) else K
     error = max(tol * unit / C.sum(), FINEST * problem.largest)
-    if (G := _factor(once, error, effort)) is None:
+    has_rank = isinstance(once, LazyGram) and once.kernel.name in ("linear", "poly")
+    if (G := _factor(once, error, effort, is_gradual=not has_rank)) is None:
         return None, False
     Q = interior.Factored(G, problem.y, problem.groups)
     unit = max(unit, float(np.ptp(problem.p * problem.y))) or 1e3 * problem.rounding(
@@ -105,19 +106,30 @@ def _nearest_points(
     return None
 
 
-def _factor(K: Gram, error: float, effort: float) -> Array | None:
-    """G, by Cholesky's method on the point that is worst explained so far."""
+def _factor(
+    K: Gram, error: float, effort: float, is_gradual: bool = False
+) -> Array | None:
+    """G, by Cholesky's method on the point that is worst explained so far.
+
+    A polynomial kernel's error ends in a cliff, at its rank. If it `is_gradual`, its
+    recent pace soon shows when `error` is out of reach.
+    """
     n, rest = K.shape[0], K.diagonal().copy()
     each_step = effort / 40 - n / 3  # and one costs n·r² / 20,000 + r³ / 10,000
     most = min(max(each_step * 2e4 / n, 0) ** 0.5, max(each_step * 1e4, 0) ** (1 / 3))
-    G, first = np.empty((int(min(most, n, MOST_ENTRIES // n)), n)), rest.max()
+    G, worst = np.empty((int(min(most, n, MOST_ENTRIES // n)), n)), [rest.max()]
     for k in range(len(G)):
         i = rest.argmax()
         G[k] = (K[i] - G[:k, i] @ G[:k]) / np.sqrt(rest[i] or 1.0)
         rest -= G[k] ** 2
         rest[i] = 0
-        if rest.max() <= error:
+        worst.append(rest.max())
+        if worst[-1] <= error:
             return G[: k + 1]
-        if k >= 64 + len(G) // 4 and rest.max() > first / 30:
+        if k >= 64 + len(G) // 4 and worst[-1] > worst[0] / 30:
             break  # it is falling too slowly
+        if is_gradual and k >= 64 + len(G) // 8:
+            pace = (worst[-1] / worst[-1 - k // 4]) ** (1 / (k // 4))
+            if worst[-1] * pace ** (len(G) - k) > error:
+                break
     return None

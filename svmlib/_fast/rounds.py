@@ -16,7 +16,7 @@ from svmlib.problem import DualProblem
 
 NEWTON_STEPS = 30  # fewer are not worth starting the active-set method for
 SMALL_EFFORT = 2e4  # for the finish of a problem that is solved exactly
-SHORTCUT_SHARE = 16  # times SMO's effort; little of it is spent unless it will succeed
+SHORTCUT_SHARE = 16  # times SMO's effort, while SMO is far from the end
 
 
 class Rounds:
@@ -42,6 +42,7 @@ class Rounds:
         self.patience = 2000.0  # the crawling allowed before the finish has a turn
         self.crawled = 0.0  # since its last
         self.next_look: float = 3 * len(problem.y) + 500  # steps, until the shortcut's
+        self.objective, self.tried = np.inf, 0.0  # at its last look, and its effort
         self.first_tol: float | None = None
         self.is_over = False  # whether float64 allows no better α
 
@@ -84,8 +85,15 @@ class Rounds:
     ) -> tuple[Array | None, float]:
         """What `low_rank` finds, and the effort that finishing it is worth."""
         n, self.next_look = len(alpha), 2 * done
-        is_last = done > problem.patience(alpha, problem.gradient(alpha), tol)
-        effort = (4 if is_last else SHORTCUT_SHARE) * done * working_set.step_effort(n)
+        gradient = problem.gradient(alpha)
+        before, self.objective = self.objective, alpha @ (gradient + problem.p) / 2
+        is_far = abs(before - self.objective) > 0.15 * abs(self.objective)
+        is_last = done > problem.patience(alpha, gradient, tol)
+        share = SHORTCUT_SHARE if is_far and not is_last else 4
+        effort = share * done * working_set.step_effort(n)
+        if effort < 1.5 * self.tried:
+            return None, 0.0
+        self.tried = effort
         found, is_stand_in = low_rank.shortcut(problem, self.K, alpha, tol, effort)
         if found is None:
             return None, 0.0

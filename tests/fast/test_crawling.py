@@ -1,14 +1,15 @@
 """Problems on which SMO alone takes millions of steps. Steps are counted, not time."""
 
 import warnings
+from unittest.mock import patch
 
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from sklearn.datasets import make_classification
 
-from svmlib import SVC, SVR, NotSeparableError, NuSVC, NuSVR, nu
-from svmlib._fast import gram, low_rank
+from svmlib import SVC, SVR, NotSeparableError, NuSVC, NuSVR, datasets, nu
+from svmlib._fast import gram, interior, low_rank
 from svmlib.kernels import Kernel
 from svmlib.problem import DualProblem
 from svmlib.solvers import smo
@@ -95,3 +96,20 @@ def test_the_shortcut_ends_where_smo_does(kind, seed):
     found, _ = low_rank.shortcut(problem, gram.WholeGram(K), problem.start(), 1e-6, 1e7)
     best = smo.solve(problem, 1e-9).certificate.dual
     assert problem.certify(found).dual == pytest.approx(best, rel=1e-6)
+
+
+def test_a_factor_that_is_out_of_reach_is_given_up_early():
+    X = np.random.default_rng(0).normal(size=(1500, 16))
+    K = gram.WholeGram(Kernel("rbf", 1e-3)(X, X))
+    problem = DualProblem(K, np.sign(X[:, 0] * X[:, 1]), C=1e4, known_psd=True)
+    with patch.object(K, "row", wraps=K.row) as row:
+        found, _ = low_rank.shortcut(problem, K, problem.start(), 1e-3, effort=4e6)
+    assert found is None and row.call_count < 400  # the effort would pay for 780
+
+
+def test_smo_is_left_to_finish_what_it_has_nearly_done():
+    X, y = datasets.load("letter")
+    X, y = (X[:6000] - X.mean(axis=0)) / X.std(axis=0), y[:6000] // 13
+    with loops_of("numba"), patch.object(interior, "solve") as dear:
+        model = SVC(kernel="poly", coef0=1, C=100).fit(X, y)  # K has rank 969
+    assert model.certificate_.converged and not dear.called
