@@ -6,6 +6,7 @@ channels:
 dependencies:
   - python>=3.11
   - anywidget>=0.9.13
+  - charset-normalizer>=3.3
   - contourpy>=1.2
   - ipywidgets>=8.1
   - joblib>=1.4
@@ -13,11 +14,14 @@ dependencies:
   - latex2mathml>=3.77
   - matplotlib-base>=3.10
   - mistune>=3.0
+  - nbconvert>=7.16.5
   - nbgrader>=0.9.5
+  - nh3>=0.2.18
   - numba>=0.60
   - numpy>=2.0
   - openpyxl>=3.1
   - pandas>=2.2.2
+  - pillow>=10.1
   - psutil>=5.9
   - quadprog>=0.1.13
   - scikit-learn>=1.7

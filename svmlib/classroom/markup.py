@@ -1,82 +1,127 @@
-"""Markdown and LaTeX as HTML that needs no script. HTML in the text stays text."""
+"""Markdown as HTML that runs no script and asks nothing of the network.
+
+The parser is nbconvert's, which knows where Jupyter finds maths. Whatever it makes of
+the text then passes through nh3, which keeps only the tags that are listed here.
+"""
 
 import re
-from html import escape, unescape
-from itertools import pairwise
-from xml.etree.ElementTree import Element, tostring
+from html import escape
+from string import ascii_lowercase
 
-import mistune
-from latex2mathml.converter import convert_to_element
+import nh3
+from mistune import HTMLRenderer
+from nbconvert.filters import markdown_mistune as jupyter
 
-CODE_OR_MATHS = re.compile(
-    r"(?P<code>```.*?```|`[^`\n]*`|\\\$)|\$\$(?P<block>.+?)\$\$|\$(?P<inline>[^$]+?)\$",
-    re.DOTALL,
-)
-CLOSING = set(")]}|‖⌉⌋!%∞…⋯")
-SLOT = re.compile("\ue000(\\d+)\ue000")  # a private character holds a formula's place
+from svmlib.classroom.formulas import mathml
+from svmlib.classroom.pictures import Pictures, address_of
+
+MATHS_TAGS = """math menclose mfrac mi mmultiscripts mn mo mover mpadded mphantom mroot
+mrow mspace msqrt mstyle msub msubsup msup mtable mtd mtext mtr munder munderover"""
+MATHS_ATTRIBUTES = """accent columnalign columnlines depth display displaystyle fence
+form height largeop linethickness lspace mathcolor mathsize mathvariant maxsize minsize
+movablelimits notation rowlines rspace scriptlevel stretchy voffset width"""
+TAGS = {*nh3.ALLOWED_TAGS, *MATHS_TAGS.split(), "font"}
+ATTRIBUTES = {tag: set(MATHS_ATTRIBUTES.split()) for tag in MATHS_TAGS.split()} | {
+    "a": {"href"},
+    "img": {"src", "alt", "width"},
+    "ol": {"start"},
+    "font": {"color"},
+    "td": {"colspan", "rowspan"},
+    "th": {"colspan", "rowspan"},
+}
+# These reach our own check, so that a picture which was left behind gets a note.
+SCHEMES = {"http", "https", "data", "attachment", "file", "blob", *ascii_lowercase}
 
 
-class _Renderer(mistune.HTMLRenderer):
-    def __init__(self, attachments: dict) -> None:
-        super().__init__(escape=True)
-        self.attachments = attachments
+class _Inline(jupyter.MathInlineParser):
+    r"""Also reads \( and \[, as Colab does, and does not take "$5" for a formula."""
+
+    SPECIFICATION = jupyter.MathInlineParser.SPECIFICATION | {
+        "inline_math_latex": r"(?s:\\?\\\((?P<math_inline_latex>.+?)\\?\\\))",
+        "block_math_latex": r"(?s:\\?\\\[(?P<math_block_latex>.+?)\\?\\\])",
+        "inline_math_tex": r"(?!\$\d[^$]*[\s(]\$)"
+        + jupyter.MathInlineParser.SPECIFICATION["inline_math_tex"],
+    }
+
+
+class _Blocks(jupyter.MathBlockParser):
+    SPECIFICATION = jupyter.MathBlockParser.SPECIFICATION | {
+        "multiline_math": jupyter.MathBlockParser.MULTILINE_MATH
+        + r"|(?s:\\\[\s*\n.*?\\\])"
+    }
+    # A block of HTML would hide the Markdown and the maths inside it.
+    DEFAULT_RULES = tuple(
+        rule for rule in jupyter.MathBlockParser.DEFAULT_RULES if rule != "raw_html"
+    )
+
+
+class _Renderer(HTMLRenderer):
+    def inline_math(self, body: str) -> str:
+        return mathml(body, "inline")
+
+    def block_math(self, body: str) -> str:
+        return mathml(body, "block")
+
+    def latex_environment(self, name: str, body: str) -> str:
+        return mathml(rf"\begin{{{name}}}{body}\end{{{name}}}", "block")
 
     def image(self, text: str, url: str, title: str | None = None) -> str:
-        """Only a picture that was pasted into the notebook is shown."""
-        bundle = self.attachments.get(url.removeprefix("attachment:"), {})
-        for kind, data in bundle.items():
-            source = escape(f"data:{kind};base64,{data}")
-            return f'<img alt="pasted picture" src="{source}">'
-        return text
+        return f'<img alt="picture" src="{escape(url)}">'
 
-    def link(self, text: str, url: str, title: str | None = None) -> str:
-        return text  # the page travels alone, so a link into the course would be dead
-
-    def block_code(self, code: str, info: str | None = None) -> str:
-        return f"<pre>{escape(code)}</pre>"
+    def inline_html(self, html: str) -> str:
+        """What the sanitiser would drop is shown instead: <w x> may be a product."""
+        tag = re.match(r"</?([\w-]+)", html)
+        return escape(html) if tag and tag[1].lower() not in TAGS else html
 
 
-def to_html(text: str, attachments: dict) -> str:
-    formulas = []
+class _CommentRenderer(_Renderer):
+    def inline_html(self, html: str) -> str:
+        return escape(html)
 
-    def set_aside(match: re.Match) -> str:
-        if match["code"]:
-            return match[0]
-        display = "block" if match["block"] else "inline"
-        formulas.append(_mathml(match[display], display))
-        return f"\ue000{len(formulas) - 1}\ue000"
+    def linebreak(self) -> str:
+        return "<br>"
 
-    markdown = mistune.create_markdown(
-        renderer=_Renderer(attachments), plugins=["table"]
+    softbreak = linebreak
+
+
+def to_html(text: str, attachments: Pictures | None = None) -> str:
+    return _rendered(text, _Renderer(escape=False), attachments or {})
+
+
+def comment_html(text: str) -> str:
+    """A marker's comment is typed in a plain box: its lines and its < stay as typed."""
+    return _rendered(text, _CommentRenderer(), {})
+
+
+def _rendered(text: str, renderer: _Renderer, pictures: Pictures) -> str:
+    missing = []
+
+    def checked(tag: str, attribute: str, value: str) -> str | None:
+        if attribute == "href":
+            return value if value.startswith(("https://", "http://")) else None
+        if attribute != "src":
+            return value
+        if not (address := address_of(value, pictures)):
+            missing.append(value.removeprefix("attachment:")[:100])
+        return address or None
+
+    parser = jupyter.MarkdownWithMath(renderer, _Blocks(), _Inline())
+    html = nh3.clean(
+        parser.render("\n".join(map(_without_bars, text.split("\n")))),
+        tags=TAGS,
+        attributes=ATTRIBUTES,
+        attribute_filter=checked,
+        url_schemes=SCHEMES,
     )
-    html = markdown(CODE_OR_MATHS.sub(set_aside, text.replace("\ue000", "")))
-    known = {str(k): formula for k, formula in enumerate(formulas)}
-    return SLOT.sub(lambda slot: known.get(slot[1], ""), str(html))
+    note = '<p class="missing">[A picture is missing, or cannot be shown: {}]</p>'
+    return html + "".join(note.format(escape(name)) for name in missing)
 
 
-def _mathml(latex: str, display: str) -> str:
-    try:
-        root = convert_to_element(
-            latex.replace("{aligned}", "{split}"), display=display
-        )
-    except Exception:  # a student's LaTeX can be wrong in any way at all
-        return f"<code>{escape(latex)}</code>"
-    for element in root.iter():
-        element.text = unescape(element.text or "")  # it holds symbols as entities
-        for name in ("href", "style", "class"):
-            element.attrib.pop(name, None)
-    _space_as_tex_does(root)
-    return tostring(root, encoding="unicode")
+def _without_bars(line: str) -> str:
+    """In a table's row, the parser would end a column at the bars of $|w|$."""
 
+    def named(formula: re.Match) -> str:
+        return formula[0].replace(r"\|", r"\Vert ").replace("|", r"\vert ")
 
-def _space_as_tex_does(root: Element) -> None:
-    """A browser would space (−2, 1/3) as two sums, and stretch one bar of a norm."""
-    for parent in root.iter():
-        for before, symbol in pairwise([None, *parent]):
-            if symbol is None or symbol.tag != "mo":
-                continue
-            starts = before is None or before.tag == "mo" and before.text not in CLOSING
-            is_sign = symbol.text in ("−", "+", "±") and starts
-            if is_sign or symbol.text in ("/", "|", "‖"):
-                symbol.attrib |= {"lspace": "0", "rspace": "0"}
-                symbol.attrib.setdefault("stretchy", "false")
+    pattern = _Inline.SPECIFICATION["inline_math_tex"]
+    return re.sub(pattern, named, line) if line.startswith("|") else line
