@@ -5,7 +5,8 @@
     python start.py test [pytest's options]   run every test
     python start.py test --quick              leave out the slow ones
     python start.py site [--open]             build the live book and the slides
-    python start.py release|grade|mark ...    the teacher's `svmlib` commands
+    python start.py release|grade|mark ...    the teacher's `svmlib` commands,
+    python start.py sheet|exam ...            with all their options
 
 Uses only the standard library, and no syntax newer than Python 3.6, so that an old
 Python gets as far as being told that it is too old.
@@ -31,6 +32,7 @@ OURS = os.path.join(VENV, "svmlib-made-this")
 UNFINISHED = os.path.join(VENV, "svmlib-install-unfinished")
 SERVER_SETTINGS = os.path.join(ROOT, "svmlib/lab/everyone/jupyter_server_config.d")
 JUPYTER_SETTINGS = os.path.join(VENV, "etc/jupyter/jupyter_server_config.d")
+LONGEST_FOLDER = 97  # characters: the deepest of the installed files adds 162
 IMPORTS = "import anywidget, jupyterlab, quadprog, svmlib.widgets"
 
 
@@ -118,11 +120,28 @@ def make_venv() -> None:
         )
 
 
+def require_short_path(platform: str = sys.platform) -> None:
+    """Windows refuses a path of 260 characters, unless long paths are switched on."""
+    if platform != "win32" or len(ROOT) <= LONGEST_FOLDER:
+        return
+    probe = os.path.join(VENV, "x" * (260 - LONGEST_FOLDER))
+    try:
+        write(probe)
+        os.remove(probe)
+    except OSError:
+        stop(
+            f"This folder's path has {len(ROOT)} characters, and Windows cannot install "
+            f"Jupyter under more than {LONGEST_FOLDER}.\nMove the course to a shorter "
+            "path, such as C:\\svmlib, and run this again."
+        )
+
+
 def set_up(requirements: str) -> None:
     ready = os.path.exists(venv_python()) and not os.path.exists(UNFINISHED)
     if ready and is_installed(requirements):
         return
     make_venv()
+    require_short_path()
     print(f"Installing {requirements}. This takes a few minutes, once.", flush=True)
     # If only the test tools fail to install, the course itself is still whole.
     if not is_installed("requirements.txt"):
@@ -190,7 +209,7 @@ def main(arguments: "list[str]") -> None:
         hand_over(["-m", "pytest", "-n", "2", *arguments[1:]])
     elif command == "site":
         hand_over(["-m", "tools.build_site", *arguments[1:]])
-    elif command in ("release", "grade", "mark"):
+    elif command in ("release", "grade", "mark", "sheet", "exam"):
         hand_over(["-m", "svmlib", *arguments], folder=os.getcwd())
     else:
         print("Opening the course. To stop it, press Ctrl-C twice in this window.")

@@ -4,6 +4,7 @@ import argparse
 import re
 import sys
 from collections.abc import Sequence
+from dataclasses import fields
 from pathlib import Path
 
 import svmlib
@@ -79,14 +80,40 @@ def _parser() -> argparse.ArgumentParser:
     add("folder", type=Path, help="a folder or a zip of submissions")
     add("--assignment", type=Path, help="default: the one in assignments/ that matches")
     add("--out", type=Path, help="default: FOLDER-graded")
+    add(
+        "--roster",
+        type=Path,
+        help="Canvas's export, Moodle's worksheet, or ids and names",
+    )
+    add("--column", help="the Canvas assignment to fill, by its title or its number")
+    add("--add", action="store_true", help="join late files to the class in --out")
+    add(
+        "--match",
+        action="append",
+        default=[],
+        metavar="FILE=ID",
+        help="this file is that student's, and is the one that counts",
+    )
     add("--jobs", type=_count, help="notebooks to run at once (default: one a core)")
     add("--timeout", type=_count, default=30, help="seconds for a cell (default: 30)")
     add("--memory", type=_count, default=2048, help="MB for a notebook (default: 2048)")
     add("--show-hidden", action="store_true", help="show hidden tests in the feedback")
 
-    mark = command("mark", _mark, "Mark written answers in nbgrader's Formgrader.")
+    mark = command("mark", _mark, "Mark written answers in a browser.")
     mark.epilog = start.epilog
     mark.add_argument("folder", type=Path, help="the folder that `grade` wrote")
+    mark.add_argument(
+        "--by-question",
+        action="store_true",
+        help="one question across the class (default: by student, in Formgrader)",
+    )
+
+    sheet = command("sheet", _sheet, "Set a sheet with each student's own numbers.")
+    add = sheet.add_argument
+    add("--seed", type=int, help="a new seed is a new sheet (default: a random one)")
+    add("--out", type=Path, default="sheet", help="a folder, which names the sheet")
+    add("--chapters", nargs="+", default=["1-4"], help="such as 1-5,7 (default: 1-4)")
+    add("--marks", type=_count, default=30, help="the total (default: 30)")
 
     exam = command("exam", _exam, "Draw a paper to print, and its mark scheme.")
     add = exam.add_argument
@@ -179,22 +206,45 @@ def _release(options: argparse.Namespace) -> int:
 
 def _grade(options: argparse.Namespace) -> int:
     from svmlib.classroom.execution import Limits
-    from svmlib.classroom.grade import grade
+    from svmlib.classroom.grade import Options, grade
 
     fill_cache()
-    limits = Limits(options.timeout, options.memory)
-    where = options.folder, options.assignment, options.out
-    print(grade(*where, limits, options.jobs, options.show_hidden))
+    options.limits = Limits(options.timeout, options.memory)
+    chosen = {each.name: getattr(options, each.name) for each in fields(Options)}
+    print(grade(options.folder, Options(**chosen)))
     return 0
 
 
 def _mark(options: argparse.Namespace) -> int:
+    from svmlib.classroom.course import Course
+
     if not (options.folder / "gradebook.db").exists():
         raise ValueError(
             f"{options.folder} has no gradebook.db. Name the folder that "
             "`svmlib grade` wrote."
         )
-    return open_lab(options.folder, "/formgrader/gradebook", options.lab, teacher=True)
+    if options.by_question:
+        Course.for_marking(options.folder)  # so that any refusal is seen here
+    page = "/marking" if options.by_question else "/formgrader/gradebook"
+    ours = "--ServerApp.jpserver_extensions=svmlib.classroom.marking=True"
+    return open_lab(options.folder, page, [ours, *options.lab], teacher=True)
+
+
+def _sheet(options: argparse.Namespace) -> int:
+    from svmlib.classroom import exam
+    from svmlib.classroom.sheet_setting import write_sheet
+
+    seed = exam.new_seed() if options.seed is None else options.seed
+    chapters = exam.chapters_in(",".join(options.chapters))
+    paper = exam.draw_paper(seed, chapters, options.marks, "", written=False)
+    topics = [question.topic for question in paper.questions]
+    handout, teachers = write_sheet(options.out, seed, topics)
+    print(
+        f"{len(topics)} problems for {paper.marks} marks, from the seed {seed}.\n"
+        f"Hand out {handout}, and tell students which id to type into it.\n"
+        f'Grade with: svmlib grade SUBMISSIONS --assignment "{teachers}"'
+    )
+    return 0
 
 
 def _exam(options: argparse.Namespace) -> int:

@@ -2,7 +2,8 @@
 
 `check_close` compares an answer with the expected one, and `forbid` fails an answer
 that hands its job to a library. Both raise `AssertionError` with a message that is
-written for the student.
+written for the student. In a notebook that imports this module, a failed check or
+`assert` shows that message first, in place of a traceback.
 
 Examples
 --------
@@ -15,13 +16,14 @@ Examples
 
 import sys
 import threading
+import traceback
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, redirect_stderr
 from functools import cache
 from importlib import import_module
 from importlib.machinery import EXTENSION_SUFFIXES
 from importlib.util import find_spec
-from types import FrameType, ModuleType
+from types import FrameType, ModuleType, TracebackType
 from typing import Any
 
 import numpy as np
@@ -233,3 +235,24 @@ class _Tripwire:
     def __getattr__(self, name: str) -> Any:
         self._report(self._owner, sys._getframe())
         return getattr(self._module, name)
+
+
+def _show_failure(
+    shell: Any, kind: type, error: Any, trace: TracebackType, tb_offset: Any = None
+) -> None:
+    lines = [f"\x1b[1;31mCheck failed:\x1b[0m {str(error) or 'this is not true.'}", ""]
+    places = zip(traceback.walk_tb(trace), traceback.extract_tb(trace))
+    for (frame, _), place in places:
+        if frame.f_globals is shell.user_global_ns:  # a cell's line, and no library's
+            lines.append(f"line {place.lineno}: {place.line}")
+    error._render_traceback_ = lambda: lines
+    shell.showtraceback((kind, error, trace))
+
+
+def _put_messages_first() -> None:
+    shell = "IPython" in sys.modules and sys.modules["IPython"].get_ipython()
+    if shell and not shell.custom_exceptions:  # IPython has room for one handler
+        shell.set_custom_exc((AssertionError,), _show_failure)
+
+
+_put_messages_first()

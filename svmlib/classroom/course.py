@@ -1,4 +1,9 @@
-"""The folder that grading fills: an nbgrader course, and a record of each file.
+"""The folder that grading fills: an nbgrader course, and a record of each student.
+
+    .svmlib/course.json   the format, the assignment, and the teacher's choices
+    .svmlib/records/      a `Record` for each student
+    .svmlib/kept/         every file that was taken in, named by its digest
+    .svmlib/teacher/      the teacher's notebook, for the model answers
 
 Only the main thread touches it, because nbgrader's database allows one writer.
 """
@@ -9,56 +14,65 @@ import sqlite3
 import unicodedata
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from copy import deepcopy
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any
 
 import nbformat
 from nbformat import NotebookNode
-from nbgrader import preprocessors as steps
 from nbgrader import utils
-from nbgrader.api import Gradebook
 
 from svmlib._files import write_new, write_whole
-from svmlib.classroom.assignment import (
-    FORMAT,
-    Assignment,
-    apply,
-    digest,
-    grade_id,
-    to_bytes,
-)
-from svmlib.classroom.submissions import Submission
+from svmlib.classroom.answers import work_digest
+from svmlib.classroom.assignment import Assignment, digest, grade_id, is_test, to_bytes
+from svmlib.classroom.database import Database
+from svmlib.classroom.markup import to_html
+from svmlib.classroom.senders import Sender, named_together
 
-COURSE = "default_course"  # the name that Formgrader looks for with no configuration
+FORMAT = 2
 
 
 @dataclass
 class Record:
-    """What became of one file. `key` is its student ID in nbgrader."""
+    """What became of one student's work. `key` is their student ID in nbgrader."""
 
     key: str
     file: str
-    student: str
+    sender: Sender
     content: str = ""  # digests: of the file, and of all that its marks depend on
     graded_as: str = ""
     graded: bool = False
     notes: list[str] = field(default_factory=list)
-    answers: dict[str, str] = field(default_factory=dict)
-
-
-class Marks(NamedTuple):
-    score: dict[str, float]
-    waiting: set[str]  # questions that a teacher has yet to mark, or to look at again
-    comments: dict[str, str]
+    answers: dict[str, str] = field(default_factory=dict)  # each one's digest
+    fault: str = ""  # why the file cannot be read
+    beside: dict[str, str] = field(default_factory=dict)  # their other files' digests
+    passed_over: list[str] = field(default_factory=list)  # their other attempts
+    in_doubt: bool = False  # as to which attempt counts
+    replaced: list[str] = field(default_factory=list)  # the digests of earlier files
+    matched: str = ""  # the id that the teacher gave with --match
+    added: bool = False
+    current: bool = True  # whether it has a row in the gradebook
+    inherited: list[str] = field(default_factory=list)  # keys whose marks it took over
 
 
 class Course:
     def __init__(self, folder: Path, assignment: Assignment) -> None:
         self.folder, self.assignment = folder.resolve(), assignment
         self.private = self.folder / ".svmlib"
-        self.url = f"sqlite:///{self.folder / 'gradebook.db'}"
+        self.database = Database(self.folder / "gradebook.db", assignment.name)
         self.set_aside: list[Path] = []
+        self.about = about(folder)
+
+    @classmethod
+    def for_marking(cls, folder: Path) -> "Course":
+        name = about(folder).get("assignment")
+        if not (path := folder / ".svmlib" / "teacher" / f"{name}.ipynb").exists():
+            raise ValueError(
+                f"{folder} does not hold the model answers yet. Run `svmlib grade` on "
+                "the submissions once more: your marks stay."
+            )
+        return cls(folder, Assignment(path))
 
     @contextmanager
     def opened(self) -> Iterator[None]:
@@ -70,139 +84,153 @@ class Course:
                 raise ValueError(
                     f"Another run is grading into {self.folder}. Wait for it to end."
                 ) from None
-            self._register()
-            self.records = [
-                Record(**json.loads(path.read_bytes()))
-                for path in sorted(self.private.glob("records/*.json"))
-            ]
+            self._require_ours()
+            self.remember(format=FORMAT, assignment=self.assignment.name)
+            self._migrate()
+            self.records = self.read_records()
             yield
 
-    def record_for(self, sent: Submission, content: str, present: set[str]) -> Record:
-        """The file's earlier record, under this name or one that it has lost."""
-        same = [r for r in self.records if r.file == sent.file]
-        same += [
-            r for r in self.records if r.content == content and r.file not in present
+    def register(self) -> None:
+        """Tell nbgrader of the assignment, and keep it for the marking page."""
+        name = self.assignment.name
+        self.database.register(self.assignment.master)
+        teacher = deepcopy(self.assignment.teacher)
+        self.assignment.attach_pictures(teacher)
+        write_whole(self.private / "teacher" / f"{name}.ipynb", to_bytes(teacher))
+        self.remember(notebook=str(self.assignment.path.resolve()))
+        # Formgrader lists only the assignments that have a source folder.
+        (self.folder / "source" / name).mkdir(parents=True, exist_ok=True)
+
+    def remember(self, **choices: Any) -> None:
+        self.about |= choices
+        write_whole(self.private / "course.json", json.dumps(self.about).encode())
+
+    def read_records(self) -> list[Record]:
+        stored = (json.loads(path.read_bytes()) for path in self._record_paths())
+        return [
+            Record(**each | {"sender": Sender(**each["sender"])}) for each in stored
         ]
-        if not same:
-            plain = unicodedata.normalize("NFKD", sent.student).encode(
-                "ascii", "ignore"
-            )
-            slug = re.sub(r"\W+", "-", plain.decode()).strip("-")[:40] or "student"
-            key = f"{slug}-{digest(sent.file)[:8]}"
-            while any(record.key == key for record in self.records):
-                key += "x"
-            same = [Record(key, sent.file, sent.student)]
-            self.records += same
-        same[0].file, same[0].student = sent.file, sent.student
-        return same[0]
+
+    def new_record(self, file: str, sender: Sender) -> Record:
+        plain = unicodedata.normalize("NFKD", sender.name).encode("ascii", "ignore")
+        slug = re.sub(r"\W+", "-", plain.decode()).strip("-")[:40] or "student"
+        key = f"{slug}-{digest(file)[:8]}"
+        while any(record.key == key for record in self.records):
+            key += "x"
+        self.records.append(Record(key, file, sender))
+        return self.records[-1]
 
     def save(self, record: Record) -> None:
         path = self.private / "records" / f"{record.key}.json"
         write_whole(path, json.dumps(asdict(record)).encode())
 
-    def save_marks(self, record: Record, notebook: NotebookNode, content: str) -> None:
-        """Let nbgrader score the executed notebook. A teacher's own marks stay."""
-        name = self.assignment.name
-        answers = {
-            grade_id(cell): digest(cell.source, cell.get("attachments"))
-            if utils.is_solution(cell)
-            else content
-            for cell in notebook.cells
-            if grade_id(cell) in self.assignment.questions
-        }
-        write_whole(self.notebook_path(record), to_bytes(notebook))
-        # Formgrader counts the submissions by these folders.
-        (self.folder / "submitted" / record.key / name).mkdir(
-            parents=True, exist_ok=True
-        )
-        with Gradebook(self.url, COURSE) as book:
-            book.update_or_create_student(record.key, first_name=_plain(record.student))
-            with book.db.no_autoflush:  # or SQLAlchemy warns of a half-built row
-                book.update_or_create_submission(name, record.key)
-            grades = book.find_submission_notebook(name, name, record.key).grades
-            settled = {
-                grade.id
-                for grade in grades
-                if grade.manual_score is not None
-                and not grade.needs_manual_grade
-                and record.answers.get(grade.name) == answers[grade.name]
-            }
-        self._apply(notebook, steps.SaveAutoGrades, student=record.key)
-        with Gradebook(self.url, COURSE) as book:
-            for identity in settled:  # nbgrader asks for all of them to be redone
-                book.find_grade_by_id(identity).needs_manual_grade = False
-            book.db.commit()
-        record.answers = answers
+    def keep(self, content: bytes) -> str:
+        """Store a file, so that a later run does not need the download. Its digest."""
+        if not self.kept(name := digest(content)).exists():
+            write_whole(self.kept(name), content)
+        return name
 
-    def marks(self, records: list[Record]) -> dict[str, Marks]:
-        name, found = self.assignment.name, {}
-        with Gradebook(self.url, COURSE) as book:
-            for record in (record for record in records if record.graded):
-                sent = book.find_submission_notebook(name, name, record.key)
-                found[record.key] = Marks(
-                    {grade.name: grade.score for grade in sent.grades},
-                    {grade.name for grade in sent.grades if grade.needs_manual_grade},
-                    {c.name: c.comment for c in sent.comments if c.comment},
-                )
-        return found
+    def kept(self, content: str) -> Path:
+        return self.private / "kept" / content[:32]
+
+    def save_marks(self, record: Record, notebook: NotebookNode) -> None:
+        """Score the executed notebook. A teacher's own marks stay."""
+        answers = self._answers(record, notebook)
+        changed = {
+            name for name in answers if answers[name] != record.answers.get(name)
+        }
+        write_whole(self.notebook_path(record), to_bytes(_for_formgrader(notebook)))
+        # Formgrader counts the submissions by these folders.
+        counted = self.folder / "submitted" / record.key / self.assignment.name
+        counted.mkdir(parents=True, exist_ok=True)
+        self.database.score(record.key, record.sender.name, notebook, changed)
+        record.answers = answers
 
     def notebook_path(self, record: Record) -> Path:
         name = self.assignment.name
         return self.folder / "autograded" / record.key / name / f"{name}.ipynb"
 
     def notebook(self, record: Record) -> NotebookNode:
-        return nbformat.read(self.notebook_path(record), as_version=4)
+        """As it ran, with its Markdown as it was written."""
+        stored = json.loads(self.notebook_path(record).read_bytes())
+        notebook = nbformat.v4.to_notebook_json(stored)  # we wrote it: no need to check
+        for cell in notebook.cells:
+            cell.source = cell.metadata.pop("as_written", cell.source)
+        return notebook
 
-    def publish(self, name: str, content: bytes) -> None:
-        """Write a file for the teacher, keeping the last one if they edited it."""
+    def publish(self, name: str, content: bytes | None) -> None:
+        """Write a file for the teacher, or withdraw it. One that they edited is kept."""
         path, seal = self.folder / name, self.private / "written" / digest(name)
         if path.exists():
             old = path.read_bytes()
-            ours = seal.read_text() if seal.exists() else ""
+            ours = seal.read_text("ascii") if seal.exists() else ""
             if old != content and digest(old) != ours:
                 kept = write_new(path.with_stem(f"{path.stem}-edited"), old)
                 self.set_aside.append(kept)
-        write_whole(path, content)
-        write_whole(seal, digest(content).encode())
+        if content is None:
+            path.unlink(missing_ok=True)
+        else:
+            write_whole(path, content)
+            write_whole(seal, digest(content).encode())
 
-    def _register(self) -> None:
-        name, about = self.assignment.name, self.private / "course.json"
-        ours: dict = {"format": FORMAT, "assignment": name}
-        earlier = json.loads(about.read_bytes()) if about.exists() else ours
-        if earlier["format"] > FORMAT:
-            raise ValueError(f"A newer svmlib wrote {self.folder}. Upgrade svmlib.")
-        if earlier["assignment"] != name:
+    def _answers(self, record: Record, notebook: NotebookNode) -> dict[str, str]:
+        """A test depends on the whole file, and an answer on any scan beside it."""
+        return {
+            grade_id(cell): record.content
+            if is_test(cell) and not utils.is_task(cell)
+            else work_digest(notebook, grade_id(cell))
+            for cell in notebook.cells
+            if grade_id(cell) in self.assignment.questions
+        }
+
+    def _record_paths(self) -> list[Path]:
+        return sorted((self.private / "records").glob("*.json"))
+
+    def _require_ours(self) -> None:
+        name = self.assignment.name
+        if self.about.get("assignment", name) != name:
             raise ValueError(
-                f"{self.folder} holds the marks for {earlier['assignment']}. Choose "
+                f"{self.folder} holds the marks for {self.about['assignment']}. Choose "
                 f"another --out folder for {name}."
             )
-        if any(self.private.glob("records/*")) and not self._has_database():
+        if self._record_paths() and not self.database.path.exists():
             raise ValueError(
-                f"gradebook.db is missing from {self.folder}, and the marks "
-                "were in it. "
-                "Put it back, or choose another --out folder."
+                f"gradebook.db is missing from {self.folder}, and the marks were in "
+                "it. Put it back, or choose another --out folder."
             )
-        with Gradebook(self.url, COURSE) as book:
-            book.update_or_create_assignment(name)
-        try:
-            self._apply(self.assignment.master, steps.SaveCells)
-        except RuntimeError:
-            raise ValueError(
-                f"Cells have been added to or removed from {name} since it was graded "
-                f"into {self.folder}. Undo that, or choose another --out folder."
-            ) from None
-        write_whole(about, json.dumps(ours).encode())
-        # Formgrader lists only the assignments that have a source folder.
-        (self.folder / "source" / name).mkdir(parents=True, exist_ok=True)
 
-    def _has_database(self) -> bool:
-        return (self.folder / "gradebook.db").exists()
-
-    def _apply(self, notebook: NotebookNode, step: type, **more: str) -> None:
-        name = self.assignment.name
-        apply(notebook, step, notebook=name, assignment=name, db_url=self.url, **more)
+    def _migrate(self) -> None:
+        """Format 1 had a name in place of a sender, and other digests of the answers."""
+        stored = [json.loads(path.read_bytes()) for path in self._record_paths()]
+        senders = named_together([each["file"] for each in stored])
+        for each, sender in zip(stored, senders):
+            if "sender" not in each:
+                name = each.pop("student")
+                record = Record(**each, sender=sender or Sender(name))
+                if self.notebook_path(record).exists():
+                    record.answers = self._answers(record, self.notebook(record))
+                self.save(record)
 
 
-def _plain(name: str) -> str:
-    """Formgrader puts names into its pages as they are."""
-    return re.sub(r"[<>&\"']", " ", name)[:128]
+def about(folder: Path) -> dict[str, Any]:
+    path = folder / ".svmlib" / "course.json"
+    found = json.loads(path.read_bytes()) if path.exists() else {}
+    if found.get("format", FORMAT) > FORMAT:
+        raise ValueError(f"A newer svmlib wrote {folder}. Upgrade svmlib.")
+    return found
+
+
+def _for_formgrader(notebook: NotebookNode) -> NotebookNode:
+    """Markdown goes in as our own HTML, which Formgrader passes through unchanged.
+
+    Left to itself it would run a student's script, fetch MathJax, and fail on a picture
+    that is missing.
+    """
+    notebook = deepcopy(notebook)
+    for cell in notebook.cells:
+        if cell.cell_type == "markdown":
+            html = to_html(cell.source, cell.get("attachments"))
+            html = re.sub(r"[\n$\\]", lambda sign: f"&#{ord(sign[0])};", html)
+            cell.metadata.as_written = cell.source
+            cell.source = f'<div class="tex2jax_ignore">{html}</div>'
+    return notebook

@@ -50,13 +50,15 @@ def chapters_in(text: str) -> list[int]:
     return chapters
 
 
-def draw_paper(seed: int, chapters: Sequence[int], marks: int, title: str) -> Paper:
+def draw_paper(
+    seed: int, chapters: Sequence[int], marks: int, title: str, written: bool = True
+) -> Paper:
     """Questions worth exactly `marks`, in the course's order, with no family twice."""
     random = Random(f"exam {seed}")
     pool = [
         Question(chapter, each.level, each.draw(random.randrange(SEEDS)))
         for chapter in sorted(set(chapters))
-        for each in checked_families(chapter) + written_families(chapter)
+        for each in checked_families(chapter) + written_families(chapter) * written
     ]
     _require_reachable(marks, pool)
     chosen: list[Question] = []

@@ -5,30 +5,32 @@ takes too much memory is cut down to its definitions, and the notebook is run ag
 These are guards against accidents, and no defence against malice.
 """
 
-import ast
 import os
 import subprocess
 import sys
 import tempfile
 import threading
 import time
+from collections.abc import Callable
 from contextlib import suppress
+from copy import deepcopy
 from dataclasses import dataclass
 from pathlib import Path
-from textwrap import indent
 from typing import Any
 
 import psutil
 from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
+from jupyter_core.utils import ensure_event_loop
 from nbclient.exceptions import CellTimeoutError, DeadKernelError
 from nbformat import NotebookNode
 from nbformat.v4 import new_output
 from nbgrader.preprocessors import Execute
-from nbgrader.utils import is_solution
+from nbgrader.utils import determine_grade, is_locked
 
 from svmlib._files import write_whole
-from svmlib.classroom.assignment import QUIET, grade_id, is_test
+from svmlib.classroom import rewriting
+from svmlib.classroom.assignment import QUIET, Assignment, grade_id, is_test
 
 GRACE = 8  # seconds that a cell has to obey an interrupt
 TIMEOUTS_IN_ALL = 20
@@ -46,8 +48,8 @@ PLAIN_ERRORS = {
 
 @dataclass(frozen=True)
 class Limits:
-    seconds: int  # for each cell
-    megabytes: int
+    seconds: int = 30  # for each cell
+    megabytes: int = 2048
 
 
 def execute(
@@ -55,8 +57,10 @@ def execute(
     files: dict[str, bytes],
     limits: Limits,
     stop: threading.Event,
+    name_of: Callable[[NotebookNode], str] = grade_id,
 ) -> list[str]:
     """Fill in the notebook's outputs, and say what went wrong beyond wrong answers."""
+    ensure_event_loop(prefer_selector_loop=True)  # the kind that pyzmq needs on Windows
     time_left: float = TIMEOUTS_IN_ALL * limits.seconds
     casualties: dict[int, list[str]] = {}
     while True:
@@ -71,7 +75,7 @@ def execute(
             time_left -= run.time_taken
     troubles: dict[str, list[str]] = {}
     for index, cell in enumerate(notebook.cells):
-        name = grade_id(cell) or f"cell {index + 1}"
+        name = name_of(cell) or f"cell {index + 1}"
         if index in casualties:
             reason = casualties[index][0]
             cell.outputs = [new_output("error", ename="Stopped", evalue=reason)]
@@ -86,6 +90,19 @@ def execute(
                 o for o in cell.outputs if o.output_type != "execute_result"
             ]
     return [f"{reason}: {', '.join(names[:3])}" for reason, names in troubles.items()]
+
+
+def refuse_free_marks(assignment: Assignment, limits: Limits) -> None:
+    """Run a copy with no answers, which must earn nothing."""
+    blank = deepcopy(assignment.master)
+    tests = [c for c in blank.cells if is_test(c) and assignment.questions[grade_id(c)]]
+    if tests:
+        execute(blank, assignment.files(), limits, threading.Event())
+    if free := [grade_id(cell) for cell in tests if determine_grade(cell, QUIET)[0]]:
+        raise ValueError(
+            f"A blank copy of {assignment.path.name} earns marks in {', '.join(free)}. "
+            "Make each such test call the student's answer, or give it 0 points."
+        )
 
 
 def error_of(cell: NotebookNode) -> NotebookNode | None:
@@ -125,6 +142,9 @@ class _Run(Execute):
         threads = ("OMP", "OPENBLAS", "MKL", "NUMBA")
         variables = os.environ | {f"{name}_NUM_THREADS": "1" for name in threads}
         variables["NBGRADER_EXECUTION"] = "autograde"
+        # However a student's code calls an installer, it finds no Python to change.
+        nowhere = str(self.work.parent / "no-installing-while-grading")
+        variables |= {"PIP_PYTHON": nowhere, "UV_PYTHON": nowhere}
         variables["IPYTHONDIR"] = str(self.work.parent / "ipython")
         self.shutdown_kernel = "immediate"
         self.reset_execution_trackers()
@@ -155,15 +175,19 @@ class _Run(Execute):
             return ""
         source, self.cell_began = cell.source, time.monotonic()
         self.text_room, self.picture_room = MOST_TEXT, MOST_PICTURE_BYTES
-        cell.source = _definitions(source) if failures else source
+        code = rewriting.without_installs(source)
+        if is_test(cell):
+            code, cell.metadata["in_view"] = rewriting.with_hidden_signal(code)
+        cell.source = rewriting.definitions(code) if failures else code
         try:
             self.execute_cell(cell, index)
-            if error_of(cell) and is_solution(cell) and not (failures or self.verdict):
-                outputs, cell.source = cell.outputs, _definitions(source)
-                self.execute_cell(cell, index)  # those below the error never ran
+            error = error_of(cell)
+            if error and not (is_locked(cell) or failures or self.verdict):
+                outputs, cell.source = cell.outputs, rewriting.the_rest(code, error)
+                self.execute_cell(cell, index)
                 cell.outputs = outputs
-        except (CellTimeoutError, DeadKernelError) as error:
-            dead = isinstance(error, DeadKernelError)
+        except (CellTimeoutError, DeadKernelError) as failure:
+            dead = isinstance(failure, DeadKernelError)
             ending = "crashed the kernel" if dead else "timed out and would not stop"
             self.verdict = self.verdict or ending
         finally:
@@ -200,6 +224,9 @@ class _Run(Execute):
         kind, content = message["msg_type"], message["content"]
         if kind.startswith("comm") or kind in ("clear_output", "update_display_data"):
             return None  # a widget or a cleared output must not hide an error
+        if kind == "display_data" and rewriting.HIDDEN in content["data"]:
+            cell.metadata["in_view"] = False
+            return None
         kept = [output.output_type for output in cell.outputs]
         if kind == "stream" and kept[-1:] == ["stream"]:
             cell.outputs[-1].text += self._what_fits(content["text"], index)
@@ -252,14 +279,3 @@ def _kill(kernel: psutil.Process) -> None:
         for process in [*kernel.children(recursive=True), kernel]:
             with suppress(psutil.Error):
                 process.kill()
-
-
-def _definitions(source: str) -> str:
-    """Only the imports, functions and classes, which later questions may need."""
-    kinds = (ast.Import, ast.ImportFrom, ast.FunctionDef, ast.ClassDef)
-    try:
-        nodes = [node for node in ast.parse(source).body if isinstance(node, kinds)]
-    except (SyntaxError, ValueError):
-        return ""
-    parts = (indent(ast.unparse(node), " ") for node in nodes)
-    return "\n".join(f"try:\n{part}\nexcept Exception: pass" for part in parts)

@@ -6,6 +6,7 @@ from base64 import b64decode, b64encode
 from functools import lru_cache
 from urllib.parse import quote, unquote
 
+from nbformat import NotebookNode
 from PIL import Image, ImageOps
 
 LONGEST_SIDE = 1600  # pixels: enough to read a page of handwriting
@@ -23,13 +24,20 @@ def is_named(name: str, text: str) -> bool:
     return name in text or quote(name) in text
 
 
-def attach(files: dict[str, bytes], text: str) -> Pictures:
-    """Those of the files that are pictures which the text names."""
-    return {
-        name: {mimetypes.guess_type(name)[0] or "image/png": b64encode(raw).decode()}
-        for name, raw in files.items()
-        if is_picture(name) and is_named(name, text)
-    }
+def attachment(name: str, raw: bytes) -> dict[str, str]:
+    return {mimetypes.guess_type(name)[0] or "image/png": b64encode(raw).decode()}
+
+
+def attach(notebook: NotebookNode, files: dict[str, bytes]) -> set[str]:
+    """Put each picture into the cells that name it. Returns the names that were used."""
+    used = set()
+    for cell in (cell for cell in notebook.cells if cell.cell_type == "markdown"):
+        for name, raw in files.items():
+            if is_picture(name) and is_named(name, cell.source):
+                pasted = cell.get("attachments", {})
+                cell.attachments = {name: attachment(name, raw)} | pasted
+                used.add(name)
+    return used
 
 
 def address_of(source: str, pictures: Pictures) -> str:

@@ -7,6 +7,7 @@ import nbformat
 
 from svmlib._files import write_whole
 from svmlib.classroom.assignment import Assignment, fingerprint, to_bytes
+from svmlib.classroom.execution import Limits, refuse_free_marks
 
 CHECKOUT = Path(__file__).resolve().parents[2]
 
@@ -27,10 +28,10 @@ def default_notebooks() -> list[Path]:
 def release(notebooks: Sequence[Path], out: Path) -> list[Path]:
     """Write every copy or, if one would replace somebody's work, none."""
     planned: dict[Path, bytes] = {}
-    for path in notebooks or default_notebooks():
-        assignment = Assignment(path)
-        files = {path.name: to_bytes(assignment.handout)}
-        for name, content in (files | assignment.files(assignment.handout)).items():
+    assignments = [Assignment(path) for path in notebooks or default_notebooks()]
+    for assignment in assignments:
+        files = {assignment.path.name: to_bytes(assignment.handout)}
+        for name, content in (files | assignment.files_to_release()).items():
             if planned.setdefault(out / name, content) != content:
                 raise ValueError(f"Two different files are named {name}. Rename one.")
     for path, content in planned.items():
@@ -39,6 +40,8 @@ def release(notebooks: Sequence[Path], out: Path) -> list[Path]:
                 f"{path} exists and is not an untouched copy, so nothing was written. "
                 "Move it, or choose another --out folder."
             )
+    for assignment in assignments:
+        refuse_free_marks(assignment, Limits())
     for path, content in planned.items():
         write_whole(path, content)
     return list(planned)

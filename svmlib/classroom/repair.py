@@ -4,203 +4,210 @@ nbgrader fails a whole submission over one duplicated or misplaced cell. So we g
 the teacher's cells, in order, with the student's answers and own cells set in.
 """
 
-import json
 import re
 from collections import defaultdict
 from copy import deepcopy
-from typing import Any, NamedTuple
 
 from nbformat import NotebookNode
 from nbgrader import utils
 
-from svmlib.classroom.assignment import Assignment, grade_id, new_cell
+from svmlib.classroom.answers import OWN, is_written
+from svmlib.classroom.assignment import Assignment, grade_id, is_test, new_cell
+from svmlib.classroom.cells import Cell, read_cells, resemblance
+from svmlib.classroom.pictures import Pictures
 from svmlib.classroom.submissions import Ungradable
 
 # Begins the note on what to install, which differs between releases. That is no edit.
 ALONE = "*Opened alone, in Colab or VS Code?"
 INSTALL_NOTE = re.compile(re.escape(ALONE) + r"[^*]*\*")
-
-PICTURES = ("image/png", "image/jpeg", "image/gif")
 DEFINITION = re.compile(r"^(?:def|class) (\w+)", re.MULTILINE)
-
-
-class Cell(NamedTuple):
-    """What we take from a submitted cell. Its outputs and tags count for nothing."""
-
-    kind: str
-    source: str
-    grade_id: str
-    identity: str
-    pictures: dict
-
-
-def read_cells(content: bytes) -> tuple[list[Cell], str]:
-    """The cells, and the name of the assignment that the file says it is."""
-    if not content.strip():
-        raise Ungradable("the file is empty; ask for it again")
-    try:
-        raw = json.loads(content)
-        cells = [_read_cell(cell) for cell in raw["cells"]]
-    except (ValueError, TypeError, KeyError, RecursionError):
-        raise Ungradable("the file is corrupt, or is not a notebook") from None
-    return cells, str(_inside(raw, "metadata", "svmlib", "assignment") or "")
-
-
-def resemblance(cells: list[Cell], assignment: Assignment) -> float:
-    """The share of the handout's fixed cells that appear unchanged."""
-    sources = {cell.source for cell in cells}
-    fixed = [c for c in assignment.handout.cells if not utils.is_solution(c)]
-    return sum(c.source.strip() in sources for c in fixed) / max(1, len(fixed))
+FENCE = re.compile(r"^```.*\n?", re.MULTILINE)
+# A submitted cell, and which of the handout's cells it is, if any.
+Placed = tuple[Cell, int | None]
 
 
 def repair(content: bytes, assignment: Assignment) -> tuple[NotebookNode, list[str]]:
     """The notebook to grade, and what had to be put right."""
     cells, claims = read_cells(content)
-    handout = assignment.handout.cells
-    places = _places(cells, handout)
-    other = claims not in ("", assignment.name) and resemblance(cells, assignment) < 0.5
-    if other or not any(utils.is_solution(handout[k]) for k in places if k is not None):
-        which = f"it is {claims}" if other else "none of its answer cells is here"
-        raise Ungradable(f"wrong assignment: {which}")
-    adopted = _adopt_written_answers(cells, places, handout)
-    order = list(dict.fromkeys(k for k in places if k is not None))
+    handout, trouble = assignment.blank.cells, defaultdict(list)
+    names = [_name(assignment, k) for k in range(len(handout))]
+    found = list(zip(cells, _places(cells, handout)))
+    order = list(dict.fromkeys(k for _, k in found if k is not None))
     shuffled = order != sorted(order)
-    copies: dict[int | None, list[Cell]] = defaultdict(list)
-    for cell, place in zip(cells, places):
-        copies[place].append(cell)
-    before, after = _own_cells(cells, places, shuffled)
-    notebook, trouble = deepcopy(assignment.master), defaultdict(list)
-    built: list[NotebookNode] = []
+    placed = _with_additions_apart(found, assignment)
+    has_new_text = any(k is None and c.source and c.kind != "code" for c, k in placed)
+    strays = _stray_code(placed, assignment)
+    placed = [(c, k) for c, k in placed if k is not None or c not in strays.values()]
+    placed, adopted = _with_text_adopted(placed, handout)
+    _require_this_assignment(assignment, cells, claims, order + list(strays))
+    before, after = _own_cells(placed, shuffled)
+    notebook, built = deepcopy(assignment.master), []
     for k, cell in enumerate(notebook.cells):
-        name, blank = grade_id(cell) or f"cell {k + 1}", handout[k].source.strip()
-        ours = blank, cell.source.strip()  # a teacher may try their own copy
-        changed = [copy for copy in copies[k] if copy.source not in ours]
-        if ALONE in blank and utils.is_locked(cell):
-            rest = INSTALL_NOTE.sub("", blank)
-            changed = [c for c in changed if INSTALL_NOTE.sub("", c.source) != rest]
-        if k in adopted:
-            trouble["answered in a new cell"].append(name)
-        elif len(copies[k]) != 1 and (grade_id(cell) or cell.cell_type == "code"):
-            trouble["duplicated cells" if copies[k] else "deleted cells"].append(name)
+        copies = [copy for copy, place in placed if place == k]
+        changed = [copy for copy in copies if _is_changed(copy, assignment, k)]
+        if k in adopted or k in strays:
+            trouble["answered in a new cell"].append(names[k])
+            changed += [strays[k]] if k in strays else []
+        elif len(copies) != 1 and (grade_id(cell) or cell.cell_type == "code"):
+            trouble["duplicated cells" if copies else "deleted cells"].append(names[k])
         if changed and utils.is_locked(cell):
-            trouble["edited tests or locked cells, restored"].append(name)
+            trouble["edited tests or locked cells, restored"].append(names[k])
+            if cell.cell_type == "code" and not is_test(cell):
+                before[k] += changed  # an import that they added still counts
+        elif changed and is_written(cell):
+            _fill(cell, _joined(changed))
         elif changed:  # the last copy wins, as it would in a run from the top
             before[k] += changed[:-1]
             _fill(cell, changed[-1])
-        built += [_own(own, f"own-{k}-{j}") for j, own in enumerate(before[k])]
+        built += [_own(own, f"{k}-{j}") for j, own in enumerate(before[k])]
         built.append(cell)
-        built += [_own(own, f"own-{k}+{j}") for j, own in enumerate(after[k])]
-    notebook.cells = built
-    notes = [f"{what}: {_some(names)}" for what, names in trouble.items()]
+        built += [_own(own, f"{k}_{j}") for j, own in enumerate(after[k])]
+    notebook.cells, notebook.metadata.loose_work = built, ["text"] * has_new_text
+    notes = [f"{what}: {some(where)}" for what, where in trouble.items()]
     return notebook, notes + ["reordered cells, put back in order"] * shuffled
 
 
+def _require_this_assignment(
+    assignment: Assignment, cells: list[Cell], claims: str, places: list[int]
+) -> None:
+    if resemblance(cells, assignment) > 0.5:
+        return
+    if claims not in ("", assignment.name):
+        raise Ungradable(f"wrong assignment: it is {claims}")
+    if not any(utils.is_solution(assignment.blank.cells[k]) for k in places):
+        raise Ungradable("wrong assignment: none of its answer cells is here")
+
+
+def _name(assignment: Assignment, k: int) -> str:
+    return assignment.name_of(assignment.blank.cells[k]) or f"cell {k + 1}"
+
+
 def _places(cells: list[Cell], handout: list[NotebookNode]) -> list[int | None]:
-    """Which of the handout's cells each submitted cell is, if any."""
+    """A cell is known by nbgrader's id, or else by Jupyter's, or else by its text."""
     by_grade_id = {grade_id(c): k for k, c in enumerate(handout) if grade_id(c)}
     by_identity = {c.id: k for k, c in enumerate(handout)}
-    by_source = {
+    fixed = {
         c.source.strip(): k for k, c in enumerate(handout) if not utils.is_solution(c)
     }
-    places = [
+    questions = [text for text in fixed if len(text) > 40]
+
+    def by_text(cell: Cell) -> int | None:
+        begun = (text for text in questions if cell.source.startswith(text))
+        return fixed.get(cell.source if cell.source in fixed else next(begun, "\0"))
+
+    return [
         by_grade_id.get(cell.grade_id)
         if cell.grade_id
-        else by_identity.get(cell.identity, by_source.get(cell.source))
+        else by_identity.get(cell.identity, by_text(cell))
         for cell in cells
     ]
-    # An answer retyped in a new cell is known by the function that it defines.
-    for k, answer in enumerate(handout):
-        if utils.is_solution(answer) and k not in places:
+
+
+def _is_changed(copy: Cell, assignment: Assignment, k: int) -> bool:
+    # A teacher may try their own copy, which has the hidden tests.
+    ours = (each.cells[k].source for each in (assignment.blank, assignment.master))
+    plain = {INSTALL_NOTE.sub("", text).strip() for text in ours}
+    return not (copy.as_released or INSTALL_NOTE.sub("", copy.source).strip() in plain)
+
+
+def _with_additions_apart(found: list[Placed], assignment: Assignment) -> list[Placed]:
+    """What was typed into a question's cell becomes a cell of the student's own."""
+    placed: list[Placed] = []
+    for cell, k in found:
+        placed.append((cell, k))
+        if k is None or not _is_changed(cell, assignment, k):
+            continue
+        ours = assignment.blank.cells[k]
+        if ours.cell_type == "markdown" and not utils.is_solution(ours):
+            if not utils.is_locked(ours):  # the question goes back as it was set
+                placed[-1] = cell._replace(source=ours.source.strip()), k
+            added = _added_to(ours.source, cell.source)
+            placed.append((Cell("markdown", added, pictures=cell.pictures), None))
+    return placed
+
+
+def _added_to(question: str, edited: str) -> str:
+    rest = INSTALL_NOTE.sub("", edited)
+    lines = INSTALL_NOTE.sub("", question).splitlines()
+    for line in filter(None, map(str.strip, lines)):
+        rest = re.sub(rf"^[ \t]*{re.escape(line)}", "", rest, count=1, flags=re.M)
+    return re.sub(r"\n{3,}", "\n\n", rest).strip()
+
+
+def _stray_code(placed: list[Placed], assignment: Assignment) -> dict[int, Cell]:
+    """For each answer left blank, the last cell elsewhere that defines its function."""
+    theirs = [(c, k) for c, k in placed if k is None or _is_changed(c, assignment, k)]
+    answered, strays = {k for _, k in theirs}, {}
+    for k, answer in enumerate(assignment.blank.cells):
+        if utils.is_solution(answer) and k not in answered:
             wanted = set(DEFINITION.findall(answer.source))
-            for j, cell in enumerate(cells):
-                free = places[j] is None and cell.kind == "code" and not cell.grade_id
-                if free and wanted & set(DEFINITION.findall(cell.source)):
-                    places[j] = k
-    return places
+            for cell, _ in theirs:
+                if wanted & set(DEFINITION.findall(cell.source)):
+                    strays[k] = cell
+    return strays
 
 
-def _adopt_written_answers(
-    cells: list[Cell], places: list[int | None], handout: list[NotebookNode]
-) -> set[int]:
-    """Where a written answer is blank or gone, the student's text there counts."""
-    answered = {
-        k
-        for c, k in zip(cells, places)
-        if k is not None and c.source != handout[k].source.strip()
-    }
-    adopted, last = set(), -1
-    for j, (cell, place) in enumerate(zip(cells, places)):
+def _with_text_adopted(
+    placed: list[Placed], handout: list[NotebookNode]
+) -> tuple[list[Placed], set[int]]:
+    """New text beside a written answer, or below its question, is part of it."""
+    settled, adopted, last = [], set(), -1
+    for cell, place in placed:
         if place is not None:
             last = place
         elif cell.kind != "code" and cell.source:
-            for k in (last, last + 1):
-                is_open = 0 <= k < len(handout) and k not in answered
-                if (
-                    is_open
-                    and utils.is_solution(handout[k])
-                    and utils.is_grade(handout[k])
-                    and handout[k].cell_type == "markdown"
-                ):
-                    places[j] = k
-                    adopted.add(k)
-                    break
-    return adopted
+            beside = (k for k in (last, last + 1) if 0 <= k < len(handout))
+            place = next((k for k in beside if is_written(handout[k])), None)
+            adopted |= set() if place is None else {place}
+        settled.append((cell, place))
+    return settled, adopted
 
 
 def _own_cells(
-    cells: list[Cell], places: list[int | None], shuffled: bool
+    placed: list[Placed], shuffled: bool
 ) -> tuple[dict[int, list[Cell]], dict[int, list[Cell]]]:
     """The cells that the student added, before or after each of the handout's."""
     before: dict[int, list[Cell]] = defaultdict(list)
     after: dict[int, list[Cell]] = defaultdict(list)
     waiting: list[Cell] = []
     last = -1
-    for cell, place in zip(cells, places):
+    for cell, place in placed:
         if place is not None:
             # Where the order is lost, a helper most likely serves the cell below it.
             (before[place] if shuffled or last < 0 else after[last]).extend(waiting)
             waiting, last = [], place
         elif cell.source:
             waiting.append(cell)
-    after[last] += waiting
+    (before[0] if last < 0 else after[last]).extend(waiting)
     return before, after
 
 
-def _own(cell: Cell, identity: str) -> NotebookNode:
-    kind = "code" if cell.kind == "code" else "markdown"
-    built = new_cell(kind, "", identity.replace("+", "_"))
+def _joined(parts: list[Cell]) -> Cell:
+    texts: list[str] = []
+    pictures: Pictures = {}
+    for number, part in enumerate(parts):
+        text = part.source
+        for name, bundle in part.pictures.items():
+            if pictures.get(name, bundle) != bundle:  # two were pasted as image.png
+                text = text.replace(f"attachment:{name}", f"attachment:{number}{name}")
+                name = f"{number}{name}"
+            pictures[name] = bundle
+        texts.append(text)
+    return Cell("markdown", "\n\n".join(dict.fromkeys(texts)), pictures=pictures)
+
+
+def _own(cell: Cell, place: str) -> NotebookNode:
+    built = new_cell("code" if cell.kind == "code" else "markdown", "", OWN + place)
     _fill(built, cell)
     return built
 
 
 def _fill(target: NotebookNode, cell: Cell) -> None:
-    target.source = cell.source
+    is_code_in_text = target.cell_type == "code" and cell.kind != "code"
+    target.source = FENCE.sub("", cell.source) if is_code_in_text else cell.source
     if target.cell_type == "markdown":
-        # Formgrader would run HTML in an answer; a space makes a tag plain text.
-        target.source = re.sub(r"<(?=[A-Za-z/!?])", "< ", cell.source)
-        target.metadata.as_written = cell.source
         target.attachments = target.get("attachments", {}) | cell.pictures
 
 
-def _read_cell(raw: dict) -> Cell:
-    source = "".join(raw["source"] or "").replace("\r\n", "\n").strip()
-    attached = _inside(raw, "attachments")
-    pictures = {
-        name: {kind: re.sub(r"[^\w+/=]", "", "".join(data))}
-        for name in (attached if isinstance(attached, dict) else ())
-        for kind in PICTURES
-        if (data := _inside(attached, name, kind))
-    }
-    name = _inside(raw, "metadata", "nbgrader", "grade_id") or ""
-    source = source.encode("utf-8", "replace").decode()
-    return Cell(raw["cell_type"], source, str(name), str(raw.get("id")), pictures)
-
-
-def _inside(value: Any, *keys: str) -> Any:
-    for key in keys:
-        value = value.get(key) if isinstance(value, dict) else None
-    return value
-
-
-def _some(names: list[str]) -> str:
+def some(names: list[str]) -> str:
     return ", ".join(names[:3]) + f" and {len(names) - 3} more" * (len(names) > 3)

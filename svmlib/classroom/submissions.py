@@ -14,18 +14,13 @@ import zlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import IO
+
+from svmlib.classroom.senders import Sender, named_by_lms, named_plainly, named_together
 
 MOST_BYTES = 50_000_000
 CLUTTER = re.compile(r"\.[^.].*|__MACOSX|__pycache__|Thumbs\.db|desktop\.ini")
-LMS_NAMES = [
-    r"(?P<name>.+?)_\d+_assignsubmission_file",  # Moodle
-    r".+_(?P<name>[^_]+)_attempt_\d{4}(-\d\d){5}",  # Blackboard
-    r"\d+-\d+ - (?P<name>.+?) - \w+ \d",  # Brightspace
-    r"(?P<name>[^_]+)_(LATE_|late_)?\d{3,}_\d{3,}_",  # Canvas
-]
-COPY_SUFFIX = re.compile(r"( ?\(\d+\)|[ _-]+copy ?\d*)+$", re.IGNORECASE)
 UNREADABLE = (OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error)
 Opener = Callable[[], IO[bytes]]
 
@@ -35,50 +30,57 @@ class Ungradable(ValueError):
 
 
 @dataclass
-class Submission:
-    file: str
-    student: str
+class File:
+    path: str
+    sender: Sender
     open: Opener
 
+    @property
+    def is_notebook(self) -> bool:
+        return is_notebook(self.path)
+
+    @property
+    def own_path(self) -> str:
+        """Without what the LMS put before it."""
+        prefix = self.sender.prefix
+        return self.path.partition(prefix)[2].lstrip("/") if prefix else self.path
+
     def read(self) -> bytes:
-        if not _is_notebook(self.file):
-            raise Ungradable("it is not a notebook; ask for the .ipynb file")
         return _read(self.open)
 
 
-def collect(source: Path, assignment: str) -> list[Submission]:
-    """Every notebook, and one file from each student who sent no notebook."""
+def collect(source: Path, assignment: str) -> list[File]:
+    """Every file but clutter, each with what its name says of its sender."""
     if source.is_dir():
-        files = dict(_in_folder(source))
-    elif _is_notebook(source.name) and source.exists():
-        files = {source.name: partial(io.FileIO, source)}
+        files, folder = dict(_in_folder(source)), source.name
+    elif is_notebook(source.name) and source.exists():
+        files, folder = {source.name: partial(io.FileIO, source)}, source.parent.name
     elif zipfile.is_zipfile(source):
-        files = dict(_in_zip(zipfile.ZipFile(source)))
+        files, folder = dict(_in_zip(zipfile.ZipFile(source))), source.stem
     else:
         raise ValueError(f"{source} is not a folder, a readable zip or a notebook.")
+    # One student's folder may be named alone, and its name is then all that says whose.
+    top = f"{folder}/" if named_by_lms(f"{folder}/") else ""
     files = {
-        unicodedata.normalize("NFC", name): opener
+        unicodedata.normalize("NFC", top + name): opener
         for name, opener in _with_inner_zips(files)
         if not any(map(CLUTTER.fullmatch, name.split("/")))
     }
-    tops = {name.partition("/")[0] for name in files}
-    wrapped = len(tops) == 1 and sum(map(_is_notebook, files)) > 1
-    found = [
-        Submission(name, _student(name.split("/")[wrapped:], assignment), opener)
-        for name, opener in sorted(files.items())
-    ]
-    notebooks = [each for each in found if _is_notebook(each.file)]
-    if not notebooks:
+    if not any(map(is_notebook, files)):
         raise ValueError(
             f"{source} holds no .ipynb file. Name the submissions' folder."
         )
-    others = {each.student: each for each in found}
-    for each in notebooks:
-        others.pop(each.student, None)
-    return sorted([*notebooks, *others.values()], key=lambda s: s.student.casefold())
+    tops = {name.partition("/")[0] for name in files}
+    wrapped = len(tops) == 1 and sum(map(is_notebook, files)) > 1
+    names = sorted(files)
+    senders = [
+        sender or named_plainly(name.split("/")[wrapped:], assignment)
+        for name, sender in zip(names, named_together(names))
+    ]
+    return [File(name, sender, files[name]) for name, sender in zip(names, senders)]
 
 
-def _is_notebook(name: str) -> bool:
+def is_notebook(name: str) -> bool:
     # Some browsers add an ending when they download a notebook.
     return name.lower().endswith((".ipynb", ".ipynb.json", ".ipynb.txt"))
 
@@ -128,15 +130,3 @@ def _with_inner_zips(files: dict[str, Opener]) -> Iterator[tuple[str, Opener]]:
         yield from ((f"{name}/{part}", each) for part, each in inner.items())
         if not inner:
             yield name, opener
-
-
-def _student(parts: list[str], assignment: str) -> str:
-    for part in parts:
-        for pattern in LMS_NAMES:
-            if match := re.match(pattern, part):
-                return match["name"]
-    if len(parts) > 1:
-        return parts[0].removesuffix(".zip")
-    stem = PurePosixPath(parts[0]).stem.removesuffix(".ipynb")
-    rest = re.sub(re.escape(assignment), "", stem, flags=re.IGNORECASE)
-    return COPY_SUFFIX.sub("", rest.removeprefix("Copy of ")).strip(" _-") or stem

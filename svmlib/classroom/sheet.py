@@ -1,0 +1,103 @@
+"""A personal problem sheet, as its notebook uses it. `svmlib sheet` writes that notebook.
+
+Handouts name what is here, so its names and the numbers that it draws must not change.
+"""
+
+import hashlib
+from dataclasses import dataclass
+from random import Random
+from string import ascii_lowercase
+from typing import Any
+
+from svmlib.classroom import checks  # noqa: F401  (it puts a check's message first)
+from svmlib.exercises import practice
+from svmlib.exercises.notation import plain
+from svmlib.exercises.parts import Part
+from svmlib.exercises.problems import Problem
+
+__all__ = ["Sheet"]
+
+
+@dataclass(repr=False)
+class Sheet:
+    """One student's problems, whose numbers come from their id and the teacher's seed."""
+
+    student: str
+    seed: int
+    topics: list[str]
+    edition: str
+
+    def __post_init__(self) -> None:
+        self.student = plain_id(self.student)
+        if edition_of(self.topics) != self.edition:
+            raise RuntimeError(
+                "This svmlib draws other numbers than the one that set the sheet. "
+                "Install the version that came with it."
+            )
+
+    def show(self, number: int) -> None:
+        """Display a problem."""
+        from IPython.display import Markdown, display
+
+        before, after = map(Markdown, wording(self, number))
+        display(*filter(None, [before, drawn(self, number).figure, after]))
+
+    def read(self, label: str, answer: Any) -> None:
+        """Fail unless the answer has the right form. It may still be wrong."""
+        if answer is ... or answer is None:
+            raise AssertionError(f"{label} has no answer yet.")
+        status, message = _part(self, label).judge(answer)
+        if status == "untouched":
+            raise AssertionError(f"Your answer to {label} cannot be read. {message}")
+        print(f"{label} can be read. It is marked after you hand in.")
+
+
+def mark(sheet: Sheet, label: str, answer: Any) -> None:
+    """The hidden test. Its message goes into the feedback."""
+    part = _part(sheet, label)
+    status, message = part.judge(answer)
+    if status != "right":
+        raise AssertionError(f"{message} The answer is {exact_answer(part)}.")
+
+
+def plain_id(student: Any) -> str:
+    return str(student).strip().casefold()
+
+
+def drawn(sheet: Sheet, number: int) -> Problem:
+    if not sheet.student:
+        raise AssertionError(
+            "Type your student id between the quotes in the first cell. Then choose "
+            "Run → Run All Cells."
+        )
+    seed = Random(f"sheet {sheet.seed} {number} {sheet.student}").getrandbits(48)
+    return practice(sheet.topics[number - 1], seed)
+
+
+def wording(sheet: Sheet, number: int) -> tuple[str, str]:
+    """The text before the problem's picture, and after it."""
+    problem = drawn(sheet, number)
+    asks = [
+        f"**{label}** {part.question()}" for label, part in labelled(number, problem)
+    ]
+    return problem.setting, "\n\n".join(asks)
+
+
+def labelled(number: int, problem: Problem) -> list[tuple[str, Part]]:
+    return [(f"{number}{k}", part) for k, part in zip(ascii_lowercase, problem.parts)]
+
+
+def exact_answer(part: Any) -> str:
+    return part.answer if isinstance(part.answer, str) else plain(part.answer)
+
+
+def edition_of(topics: list[str]) -> str:
+    """Changes if a family comes to draw other numbers, and not if it is reworded."""
+    problems = (practice(topic, seed) for topic in topics for seed in range(3))
+    answers = [exact_answer(part) for problem in problems for part in problem.parts]
+    return hashlib.sha256(repr(answers).encode()).hexdigest()[:8]
+
+
+def _part(sheet: Sheet, label: str) -> Part:
+    number = int(label[:-1])
+    return dict(labelled(number, drawn(sheet, number)))[label]
