@@ -130,9 +130,9 @@ def require_short_path(platform: str = sys.platform) -> None:
         os.remove(probe)
     except OSError:
         stop(
-            f"This folder's path has {len(ROOT)} characters, and Windows cannot install "
-            f"Jupyter under more than {LONGEST_FOLDER}.\nMove the course to a shorter "
-            "path, such as C:\\svmlib, and run this again."
+            f"This folder's path has {len(ROOT)} characters, and Windows cannot "
+            f"install Jupyter under more than {LONGEST_FOLDER}.\nMove the course to a "
+            "shorter path, such as C:\\svmlib, and run this again."
         )
 
 

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Sequence
 from dataclasses import fields
 from pathlib import Path
+from urllib.parse import quote
 
 import svmlib
 from svmlib.lab.launch import open_lab
@@ -216,16 +217,19 @@ def _grade(options: argparse.Namespace) -> int:
 
 
 def _mark(options: argparse.Namespace) -> int:
-    from svmlib.classroom.course import Course
+    from svmlib.classroom.course import Course, about
 
     if not (options.folder / "gradebook.db").exists():
         raise ValueError(
             f"{options.folder} has no gradebook.db. Name the folder that "
             "`svmlib grade` wrote."
         )
+    page = "/formgrader/gradebook"
     if options.by_question:
         Course.for_marking(options.folder)  # so that any refusal is seen here
-    page = "/marking" if options.by_question else "/formgrader/gradebook"
+        page = "/marking"
+    elif "[" in str(options.folder.resolve()):  # Formgrader then lists no assignments
+        page += "/{0}/{0}".format(quote(about(options.folder).get("assignment", "")))
     ours = "--ServerApp.jpserver_extensions=svmlib.classroom.marking=True"
     return open_lab(options.folder, page, [ours, *options.lab], teacher=True)
 

@@ -49,7 +49,7 @@ def work_on(notebook: NotebookNode, question: str) -> list[NotebookNode]:
 
 
 def work_digest(notebook: NotebookNode, question: str) -> str:
-    """Changes when a mark that a teacher gave to this work should be looked at again."""
+    """Changes when a teacher's mark for this work should be looked at again."""
     cells = work_on(notebook, question)
     if len(cells) == 1 and is_blank(cells[0]):  # the mark was for work elsewhere
         cells = list(filter(is_own, notebook.cells))

@@ -159,7 +159,7 @@ class Course:
         return notebook
 
     def publish(self, name: str, content: bytes | None) -> None:
-        """Write a file for the teacher, or withdraw it. One that they edited is kept."""
+        """Write a file for the teacher, or withdraw it. Their edited one is kept."""
         path, seal = self.folder / name, self.private / "written" / digest(name)
         if path.exists():
             old = path.read_bytes()
@@ -174,7 +174,7 @@ class Course:
             write_whole(seal, digest(content).encode())
 
     def _answers(self, record: Record, notebook: NotebookNode) -> dict[str, str]:
-        """A test depends on the whole file, and an answer on any scan beside it."""
+        """A test depends on the whole file, and an answer on the work round it."""
         return {
             grade_id(cell): record.content
             if is_test(cell) and not utils.is_task(cell)
@@ -200,7 +200,7 @@ class Course:
             )
 
     def _migrate(self) -> None:
-        """Format 1 had a name in place of a sender, and other digests of the answers."""
+        """Format 1 had a name for a sender, and other digests of the answers."""
         stored = [json.loads(path.read_bytes()) for path in self._record_paths()]
         senders = named_together([each["file"] for each in stored])
         for each, sender in zip(stored, senders):

@@ -27,10 +27,14 @@ class Marks(NamedTuple):
     own_comments: dict[str, str] = {}
 
 
+def url_of(path: Path) -> str:
+    return URL.create("sqlite", database=str(path)).render_as_string()
+
+
 class Database:
     def __init__(self, path: Path, assignment: str) -> None:
         self.path, self.name = path, assignment
-        self.url = URL.create("sqlite", database=str(path)).render_as_string()
+        self.url = url_of(path)
 
     def register(self, master: NotebookNode) -> None:
         # nbgrader would stamp a new database by running `alembic` from the PATH.
@@ -53,7 +57,7 @@ class Database:
     def score(
         self, key: str, student: str, notebook: NotebookNode, changed: set[str]
     ) -> None:
-        """Store the automatic marks. A teacher's mark waits again if its work changed."""
+        """Store the automatic marks. A teacher's waits again if its work changed."""
         cells = {grade_id(cell): cell for cell in notebook.cells}
         with self._book() as book:
             # Formgrader puts names into its pages as they are.
@@ -99,7 +103,7 @@ class Database:
     def inherit(
         self, key: str, earlier: str, same: set[str], all_of_them: bool
     ) -> None:
-        """Fill gaps from an earlier record. Only the `same` answers need no new look."""
+        """Fill gaps from an earlier record. Only `same` answers need no new look."""
         with self._book() as book:
             new, old = self._sent(book, key), self._sent(book, earlier)
             grades = {grade.name: grade for grade in old.grades}

@@ -41,7 +41,7 @@ section { border-left: 4px solid #0072b2; padding-left: 1em; margin: 1em 0; }
 
 
 class Block(NamedTuple):
-    """A piece of the feedback. A "score" begins a question's section, up to an "end"."""
+    """A piece of the feedback. A question's pieces go from a "score" to an "end"."""
 
     kind: Literal[
         "title", "table", "note", "score", "end", "code", "markdown", "comment"
@@ -82,8 +82,6 @@ def notebook(blocks: list[Block]) -> bytes:
 def describe(error: NotebookNode) -> str:
     if error.ename in ("CellTimeoutError", "Stopped"):
         return f"This cell {PLAIN_ERRORS.get(error.ename, error.evalue)}"
-    if error.ename == "AssertionError" and error.evalue:
-        return COLOURS.sub("", f"Check failed: {error.evalue}")[:1000]
     return COLOURS.sub("", f"{error.ename}: {error.evalue}".strip(": \n"))[:1000]
 
 

@@ -107,7 +107,7 @@ def _assignment(source: Path, out: Path, options: Options) -> Assignment:
 
 
 def _roster(course: Course, files: list[File], options: Options) -> Roster | None:
-    """The one named, which the folder then keeps, so that upload/ is never left stale."""
+    """The one named, which the folder keeps, so that upload/ is never left stale."""
     if options.roster:
         content, called = options.roster.read_bytes(), str(options.roster)
     elif "roster" in course.about:
@@ -200,7 +200,7 @@ def _run(
 
 
 def _hand_down_marks(course: Course, roster: Roster | None) -> None:
-    """Where one student came to have two records, the marks go to the one with a row."""
+    """Where a student came to have two records, the marks go to the one with a row."""
     together: dict[tuple[str, str], list[Record]] = defaultdict(list)
     for record in course.records:
         whose = owner(record, roster)

@@ -2,11 +2,15 @@
 
 import re
 from collections import Counter, defaultdict
+from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import PurePosixPath
 
+from nbformat import NotebookNode
+
 from svmlib.classroom import submissions
-from svmlib.classroom.answers import students_cells
+from svmlib.classroom.answers import is_written, students_cells
 from svmlib.classroom.assignment import digest
 from svmlib.classroom.course import Course, Record
 from svmlib.classroom.repair import repair
@@ -49,7 +53,7 @@ class Intake:
         self.strays: list[File] = []  # neither a student's work nor beside any
 
     def match(self, files: list[File], pairs: list[str]) -> None:
-        """Remember each FILE=ID: that file is that student's, and is the one to count."""
+        """Remember each FILE=ID: that file is that student's, and it counts."""
         matches = self.course.about.get("matches", {})
         for pair in pairs:
             name, _, given = pair.rpartition("=")
@@ -69,13 +73,15 @@ class Intake:
 
     def take(self, files: list[File]) -> None:
         """Bring the records up to date, and mark which of them have a row."""
-        parcels, records = self._parcels(files), self.course.records
+        self.parcels = parcels = self._parcels(files)
+        records = self.course.records
         self.present = {file.path for file in files}
         self.copies = Counter(parcel.content for parcel in parcels)
         self.namesakes = Counter(_name(parcel.main.sender) for parcel in parcels)
         self.owners = {record.key: owner(record, self.roster) for record in records}
         free, taken = list(records), {}
-        for finder in (self._of_this_file, self._of_this_student, self._of_a_lost_name):
+        surest_first = [self._of_this_file, self._of_this_student, self._of_a_code]
+        for finder in (*surest_first, self._of_a_lost_name):
             for k, parcel in enumerate(parcels):
                 if k not in taken and (found := finder(parcel, free)):
                     taken[k] = found[0]
@@ -174,17 +180,40 @@ class Intake:
         is_sure = is_a_person and len(theirs) == self.namesakes[name] == 1
         return theirs if is_sure else []
 
-    def _of_a_lost_name(self, parcel: Parcel, free: list[Record]) -> list[Record]:
-        """The same file, renamed by the teacher, or by Canvas as it reveals the names."""
+    def _of_a_code(self, parcel: Parcel, free: list[Record]) -> list[Record]:
+        """Canvas has shown the names. An attachment is the same under either."""
         sender = parcel.main.sender
+        hidden = [
+            r for r in free if {r.sender.lms, sender.lms} == {"canvas", "anonymous"}
+        ]
+        if same := [r for r in hidden if r.sender.version == sender.version != ""]:
+            return same
+        # After a resubmission, only words that nobody else wrote can link the two.
+        linked = [
+            record
+            for record in hidden
+            if record.graded
+            and any(
+                self.authors[words] == {parcel.id}
+                for words in _written(self.course.notebook(record))
+            )
+        ]
+        return linked if len(linked) == 1 else []
+
+    @cached_property
+    def authors(self) -> dict[tuple[str, str], set[str]]:
+        """Who has sent each written answer."""
+        found = defaultdict(set)
+        for parcel in self.parcels:
+            with suppress(Ungradable):
+                notebook, _ = repair(parcel.main.read(), self.course.assignment)
+                for words in _written(notebook):
+                    found[words].add(parcel.id)
+        return found
+
+    def _of_a_lost_name(self, parcel: Parcel, free: list[Record]) -> list[Record]:
+        """The same file, which the teacher has renamed."""
         same = [record for record in free if record.content == parcel.content]
-        for record in same:
-            pair = {record.sender.lms, sender.lms}
-            if (
-                pair == {"canvas", "anonymous"}
-                and record.sender.version == sender.version
-            ):
-                return [record]
         same = [r for r in same if self._is_unclaimed(r) and r.file not in self.present]
         is_sure = len(same) == self.copies[parcel.content] == 1
         return same if is_sure and not (self.adding or same[0].added) else []
@@ -252,6 +281,10 @@ def _content(file: File) -> str:
         return digest(file.read())
     except Ungradable:
         return digest(file.path)
+
+
+def _written(notebook: NotebookNode) -> list[tuple[str, str]]:
+    return [(c.id, c.source) for c in students_cells(notebook) if is_written(c)]
 
 
 def _name(sender: Sender) -> str:

@@ -1,9 +1,9 @@
 """Flags for the teacher: answers too like the teacher's own, or another student's.
 
 An answer is reduced to its tokens, and then to every run of a few tokens in a row. Code
-loses its comments and its variables' names. Prose loses its formulas, which any two right
-answers share. A run that is in the handout is no evidence. A flag is a reason to look,
-and proves nothing by itself.
+loses its comments and its variables' names. Prose loses its formulas, which any two
+right answers share. A run that is in the handout is no evidence. A flag is a reason to
+look, and proves nothing by itself.
 """
 
 import ast

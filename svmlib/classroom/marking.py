@@ -19,6 +19,7 @@ from tornado import web
 from svmlib.classroom.answers import answer_to, is_blank, is_own, is_written, work_on
 from svmlib.classroom.assignment import Assignment, grade_id, is_test
 from svmlib.classroom.course import Course, Record
+from svmlib.classroom.database import url_of
 from svmlib.classroom.execution import error_of
 from svmlib.classroom.feedback import describe
 from svmlib.classroom.markup import comment_html, to_html
@@ -148,9 +149,8 @@ class _Answer(_Handler):
         for name, content in record.beside.items():
             if content and content in notebook.metadata.get("loose_work", ()):
                 link = f"marking/file?student={quote(record.key)}&name={quote(name)}"
-                parts.append(
-                    f'<p><a href="{escape(link)}" target="_blank">{escape(name)}</a></p>'
-                )
+                opening = f'<a href="{escape(link)}" target="_blank">'
+                parts.append(f"<p>{opening}{escape(name)}</a></p>")
                 if is_picture(name):
                     pictures = {
                         name: attachment(name, self.course.kept(content).read_bytes())
@@ -236,6 +236,9 @@ def _jupyter_server_extension_points() -> list[dict[str, str]]:
 
 
 def _load_jupyter_server_extension(server: Any) -> None:
+    if formgrader := server.web_app.settings.get("nbgrader_formgrader"):
+        # It puts the folder's name into a URL as it stands, and so misreads a %20.
+        formgrader.coursedir.db_url = url_of(Path(server.root_dir, "gradebook.db"))
     routes = {
         "marking": _Page,
         r"marking/(marking\.js|marking\.css|writing\.css)": _Page,

@@ -29,7 +29,7 @@ def attachment(name: str, raw: bytes) -> dict[str, str]:
 
 
 def attach(notebook: NotebookNode, files: dict[str, bytes]) -> set[str]:
-    """Put each picture into the cells that name it. Returns the names that were used."""
+    """Put each picture into the cells that name it. Returns those that were used."""
     used = set()
     for cell in (cell for cell in notebook.cells if cell.cell_type == "markdown"):
         for name, raw in files.items():

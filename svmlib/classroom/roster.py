@@ -60,14 +60,14 @@ class Roster:
         return iter(self.students.values())
 
     def _agrees(self, sender: Sender, student: Student) -> bool:
-        """A number alone may be a group's, or another system's, and be a student's too."""
+        """A student's number may also be a group's, or mean another in another LMS."""
         if sender.lms == "anonymous" or self.lms not in ("", sender.lms):
             return False
         if self.lms == "canvas" or not student.name:
             return True
         known = words(student.name) + words(student.row[0]) * (self.lms == "moodle")
         squashed = "".join(words(sender.name))
-        if sender.lms == "canvas":  # it writes Ann Lee as leeann
+        if sender.lms == "canvas":  # it runs a name's words together
             return any(word in squashed for word in known)
         return bool(set(known) & set(words(sender.name))) or squashed in "".join(known)
 

@@ -27,7 +27,7 @@ COPY_SUFFIX = re.compile(r"( ?\(\d+\)|[ _-]+copy ?\d*)+$", re.IGNORECASE)
 class Sender:
     """With no `lms`, there is only a name: that of a folder, or of the file itself.
 
-    Canvas's anonymous download counts as an LMS of its own, as its ids are on no roster.
+    Canvas's anonymous download counts as an LMS of its own: its ids are on no roster.
     """
 
     name: str
@@ -60,7 +60,7 @@ def named_together(paths: list[str]) -> list[Sender | None]:
     title = os.path.commonprefix(blackboard).rpartition("_")[0] + "_"
     for k, sender in enumerate(senders):
         if sender and sender.lms == "canvas" and names_for[sender.id] > 1:
-            senders[k] = None  # ann_2026_101_hw and bob_2026_102_hw only look like it
+            senders[k] = None  # a_2026_101_hw and b_2026_102_hw only look like it
         elif sender and sender.lms == "blackboard" and len(blackboard) > 1:
             senders[k] = replace(sender, name=sender.id.removeprefix(title))
     return senders

@@ -1,4 +1,4 @@
-"""A personal problem sheet, as its notebook uses it. `svmlib sheet` writes that notebook.
+"""A personal problem sheet, as the notebook that `svmlib sheet` writes uses it.
 
 Handouts name what is here, so its names and the numbers that it draws must not change.
 """
@@ -20,7 +20,7 @@ __all__ = ["Sheet"]
 
 @dataclass(repr=False)
 class Sheet:
-    """One student's problems, whose numbers come from their id and the teacher's seed."""
+    """One student's problems, with numbers from their id and the teacher's seed."""
 
     student: str
     seed: int

@@ -1,4 +1,4 @@
-"""The teacher's side of a personal problem sheet: its notebook, and whose numbers it has."""
+"""The teacher's side of a problem sheet: its notebook, and whose numbers it has."""
 
 import ast
 import json
@@ -32,20 +32,21 @@ from svmlib.plots import still
 EXAMPLE = "example"  # the student whose answers are in the teacher's copy
 OPENING = """# Problem sheet: {name}
 
-**These problems are for pencil and paper, and their numbers are yours alone.** There are \
-{marks} marks.
+**These problems are for pencil and paper, and their numbers are yours alone.** There
+are {marks} marks.
 
-1. Type your student id between the quotes in the first cell, exactly as your teacher's \
-class list has it. Then choose *Run → Run All Cells* to see your problems.
-2. Replace each `...` with your answer: a number such as `-5/2`, several as `[1, 1/2]`, \
-or a letter as `"B"`. Give exact answers.
-3. The cells below each answer check that it can be read. They do not say whether it is \
-right.
+1. Type your student id between the quotes in the first cell, exactly as your teacher's
+   class list has it. Then choose *Run → Run All Cells* to see your problems.
+2. Replace each `...` with your answer: a number such as `-5/2`, several as `[1, 1/2]`,
+   or a letter as `"B"`. Give exact answers.
+3. The cells below each answer check that it can be read. They do not say whether it is
+   right.
 
-**Handing in.** Choose *Kernel → Restart Kernel and Run All Cells*, and save. Upload this \
-`.ipynb` file, and not a PDF of it. In Colab, get it with *File → Download → Download .ipynb*.
+**Handing in.** Choose *Kernel → Restart Kernel and Run All Cells*, and save. Upload
+this `.ipynb` file, and not a PDF of it. In Colab, get it with *File → Download →
+Download .ipynb*.
 
-{alone} Install the course's wheel first, as your teacher tells you.*"""
+{alone} Install the course's wheel first, as its chapters say.*"""
 
 
 def write_sheet(out: Path, seed: int, topics: list[str]) -> tuple[Path, Path]:
@@ -64,7 +65,7 @@ def write_sheet(out: Path, seed: int, topics: list[str]) -> tuple[Path, Path]:
 def problems_in(
     assignment: Assignment, notebook: NotebookNode
 ) -> dict[str, tuple[str, Pictures]]:
-    """For the feedback: each problem as this student saw it, by the cell that drew it."""
+    """For the feedback: each problem as this student saw it, by its cell's id."""
     if not assignment.sheet or not (student := typed_id(notebook)):
         return {}
     sheet, found = Sheet(student, **assignment.sheet), {}

@@ -1,7 +1,7 @@
 """The way back to Canvas or Moodle: its own file filled in, and a zip of feedback.
 
-The rules are those of Canvas's `gradebook_importer.rb` and `abstract_assignment.rb`, and
-of Moodle's `importgradeslib.php` and `importziplib.php`.
+The rules are those of Canvas's `gradebook_importer.rb` and `abstract_assignment.rb`,
+and of Moodle's `importgradeslib.php` and `importziplib.php`.
 """
 
 import csv
@@ -43,7 +43,7 @@ def choose_column(course: Course, roster: Roster, named: str | None) -> str:
 def write(
     course: Course, roster: Roster | None, results: list[Result], show_hidden: bool
 ) -> list[str]:
-    """Write upload/, set each result's `uploaded`, and say what the teacher must know."""
+    """Write upload/, set each result's `uploaded`, and say what has been done."""
     table, pages, lines = None, {}, list[str]()
     if roster and roster.lms:
         table, lines = _marks_file(course, roster, results)
@@ -107,9 +107,9 @@ def _marks_file(
         f", {count} of them {what}" for what, count in counts.items() if count
     )
     lines = [
-        f"upload/marks.csv has {filled} of {len(roster.students)} students' marks under "
-        f'"{roster.rows[0][k]}"{more}. The gradebook\'s upload column says why any is '
-        "left out.",
+        f"upload/marks.csv has {filled} of {len(roster.students)} students' marks "
+        f'under "{roster.rows[0][k]}"{more}. The upload column of gradebook.csv says '
+        "why any is left out.",
         "Its other cells are as you exported them: if they have changed since, export "
         "again and give the new --roster.",
     ]

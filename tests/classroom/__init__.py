@@ -1,11 +1,19 @@
 """A teacher's own small assignment, and the commands as a teacher runs them."""
 
 import csv
+import threading
+from contextlib import contextmanager
+from copy import deepcopy
+from pathlib import Path
+from unittest.mock import patch
 
 import nbformat
 from nbformat.v4 import new_code_cell, new_markdown_cell
+from nbgrader.api import Gradebook
 
-from svmlib.classroom.assignment import Assignment
+from svmlib.classroom import execution
+from svmlib.classroom import grade as grading
+from svmlib.classroom.assignment import Assignment, digest
 from svmlib.cli import main
 
 
@@ -43,7 +51,7 @@ def make_assignment(folder, name="powers", powers=(2, 3)):
     cells.append(
         graded_cell(new_markdown_cell, "why", written, solution=True, points=5)
     )
-    folder.mkdir(exist_ok=True)
+    folder.mkdir(exist_ok=True, parents=True)
     nbformat.write(nbformat.v4.new_notebook(cells=cells), folder / f"{name}.ipynb")
     return Assignment(folder / f"{name}.ipynb")
 
@@ -71,7 +79,7 @@ def cell(notebook, name):
 
 
 def hand_in(folder, name, notebook):
-    folder.mkdir(exist_ok=True)
+    folder.mkdir(exist_ok=True, parents=True)
     nbformat.write(notebook, folder / f"{name}.ipynb")
 
 
@@ -81,3 +89,52 @@ def snapshot(folder):
         for path in folder.rglob("*")
         if path.is_file()
     }
+
+
+def gradebook(source, assignment, out, *options):
+    """The gradebook's rows, by id. No two may have the same."""
+    grade(source, assignment, out, *options)
+    rows = read_csv(out / "gradebook.csv")
+    assert len({row["id"] for row in rows}) == len(rows)
+    return {row["id"]: row for row in rows}
+
+
+def give(out, row, mark, comment="", question="why"):
+    """Mark an answer through nbgrader itself, as Formgrader does."""
+    with Gradebook(f"sqlite:///{out / 'gradebook.db'}") as book:
+        name = book.assignments[0].name
+        where = question, name, name, Path(row["feedback"]).stem
+        given = book.find_grade(*where)
+        given.manual_score, given.needs_manual_grade = mark, False
+        book.find_comment(*where).manual_comment = comment
+        book.db.commit()
+
+
+def feedback_of(out, row):
+    return (out / row["feedback"]).read_text("utf-8")
+
+
+RAN = {}
+
+
+@contextmanager
+def each_program_run_once():
+    """A class of hundreds has few different programs, and a kernel takes a second."""
+    execute, lock = execution.execute, threading.Lock()
+
+    def remembering(notebook, files, *more):
+        code = [each for each in notebook.cells if each.cell_type == "code"]
+        program = digest([(each.id, each.source) for each in code], files)
+        with lock:
+            if program not in RAN:
+                RAN[program] = execute(notebook, files, *more), deepcopy(code)
+        notes, ran = deepcopy(RAN[program])
+        for each, earlier in zip(code, ran):
+            each.update(earlier)
+        return notes
+
+    with (
+        patch.object(execution, "execute", remembering),
+        patch.object(grading, "execute", remembering),
+    ):
+        yield

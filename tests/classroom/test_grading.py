@@ -1,6 +1,7 @@
 """`svmlib grade` on a class where everything goes wrong."""
 
 import asyncio
+import json
 import signal
 import subprocess
 import sys
@@ -35,11 +36,6 @@ from tests.classroom import (
 from tests.helpers import ROOT
 from tools.class_maker import solved, write_class
 from tools.refresh_notebooks import say_what_to_install
-
-
-@pytest.fixture
-def assignment(tmp_path):
-    return make_assignment(tmp_path / "own")
 
 
 @pytest.fixture(scope="module")
@@ -78,7 +74,7 @@ def unlucky(tmp_path_factory):
         ("empty", 0, "empty"),
         ("twice", 5, "one of 2 files"),
         ("Élève à deux", 5, "ok"),
-        ("canvas", 5, "ok"),
+        ("canvas", 5, "late"),
         ("Moodle User", 5, "ok"),
         ("board7", 5, "ok"),
         ("'=1+1", 5, "ok"),
@@ -290,8 +286,8 @@ def test_own_cells_and_retyped_answers_are_kept_in_place(assignment):
     assert (
         "helper(x):" in mended.cells[1].source and "helper" in cell(mended, "q2").source
     )
-    assert [c.source for c in mended.cells[-2:]] == ["A secret proof.", "Or"]
-    assert notes == ["duplicated cells: why"]
+    assert mended.cells[-1].source == "A secret proof.\n\nOr"
+    assert notes == ["answered in a new cell: q2", "duplicated cells: why"]
 
 
 @pytest.mark.parametrize("added", ["", " Mine.", "\n\n*Mine.*"])
@@ -362,6 +358,11 @@ def test_a_teachers_marks_and_edits_survive_every_later_run(assignment, tmp_path
     assert len(list(out.glob("*edited*"))) == 1
 
 
+def is_any_graded(out):
+    records = out.glob(".svmlib/records/*.json")
+    return any(json.loads(path.read_bytes())["graded"] for path in records)
+
+
 def is_alive(process):
     """A dead process stays listed, as a zombie, until the system gets round to it."""
     with suppress(psutil.NoSuchProcess):
@@ -390,7 +391,7 @@ def test_an_interrupted_run_resumes(assignment, tmp_path, how):
         if sys.platform == "win32"
         else lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as first:
-        while not (any(out.glob(".svmlib/records/*.json")) and "b" in log.read_text()):
+        while not (is_any_graded(out) and "b" in log.read_text()):
             assert first.poll() is None
             time.sleep(0.1)
         kernels = psutil.Process(first.pid).children()
@@ -440,7 +441,8 @@ def test_students_are_found_in_folders_wrappers_and_their_own_zips(tmp_path):
     with zipfile.ZipFile(top / "zipper.zip", "w") as archive:
         archive.writestr("work/powers.ipynb", "inner")
     found = submissions.collect(tmp_path, "powers")
-    assert [each.student for each in found] == ["one", "Three Names", "two", "zipper"]
+    names = [each.sender.name for each in found]
+    assert names == ["Three Names", "one", "one", "two", "zipper"]
     assert found[-1].read() == b"inner"
 
 
