@@ -10,7 +10,7 @@ from sklearn.base import clone
 
 from svmlib import widgets
 from svmlib.classroom.assignment import Assignment
-from tests.classroom import grade
+from tests.classroom import feedback_of, grade, gradebook, read_csv
 from tests.helpers import ROOT, STORED
 
 
@@ -37,6 +37,32 @@ def test_a_graded_folder_with_its_assignment_and_a_teachers_marks(tmp_path):
         row = grade(tmp_path / "class", assignment, out, *options)["a"]
         assert (row["total"], row["to_mark"], row["status"]) == ("9", "0", "ok")
         assert "Nearly" in (out / row["feedback"]).read_text("utf-8")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("first", ["the download", "a late file"])
+def test_a_graded_folder_with_namesakes_and_a_resubmission(tmp_path, first):
+    """Version 0.1 left the third student's mark with a file that they had replaced."""
+    zipfile.ZipFile(STORED / "graded-canvas-0.1.zip").extractall(tmp_path)
+    assignment, out = Assignment(tmp_path / "powers.ipynb"), tmp_path / "class-graded"
+    source, old = tmp_path / "class", read_csv(out / "gradebook.csv")
+    runs = [(source,)]
+    if first == "a late file":
+        late = tmp_path / "new_LATE_4404_990030_hw.ipynb"
+        late.write_bytes(next(source.iterdir()).read_bytes())
+        runs.insert(0, (late, "--add"))
+    for files, *options in runs:
+        rows = gradebook(files, assignment, out, *options)
+        assert len(rows) == 2 + len(runs) and list(rows["4401"])[:10] == list(old[0])
+        for k, before in enumerate(old, 1):
+            row = rows[f"440{k}"]
+            assert (row["total"], row["to_mark"]) == (str(5 + k), "0")
+            assert (row["file"], row["feedback"]) == (
+                before["file"],
+                before["feedback"],
+            )
+            assert f"Comment {k}" in feedback_of(out, row)
+    assert not list(out.rglob("*-edited*"))
 
 
 def test_pickled_sparse_and_linear_models_of_many_classes():

@@ -136,7 +136,7 @@ def running_lab() -> Iterator[Lab]:
         settings.mkdir(parents=True)
         # Otherwise JupyterLab keeps cells that are off the screen out of the page.
         (settings / "tracker.jupyterlab-settings").write_text(
-            json.dumps({"windowingMode": "none"})
+            json.dumps({"windowingMode": "none"}), "utf-8"
         )
         with server(Path(scratch), "svmlib.lab") as (url, token):
             yield Lab(browser, url, token, Path(scratch, "course"))
@@ -186,15 +186,17 @@ def jupyter(
     # Two servers that start together would both find the usual port free.
     port = 20_000 + secrets.randbelow(10_000)
     options = ["--no-browser", "--allow-root", "--ip=127.0.0.1", f"--port={port}"]
-    with log.open("w") as output:
+    with log.open("w", encoding="utf-8") as output:
         process = subprocess.Popen(
             program + options, cwd=folder, env=variables, stdout=output, stderr=output
         )
     try:
         deadline = time.monotonic() + PATIENCE / 1000
-        while not (address := listening_at(log.read_text())):
+        while not (address := listening_at(log.read_text("utf-8", "replace"))):
             if process.poll() is not None or time.monotonic() > deadline:
-                raise RuntimeError(f"Jupyter did not start:\n{log.read_text()}")
+                raise RuntimeError(
+                    f"Jupyter did not start:\n{log.read_text('utf-8', 'replace')}"
+                )
             time.sleep(0.2)
         yield address
     finally:

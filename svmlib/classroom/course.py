@@ -51,7 +51,8 @@ class Record:
     in_doubt: bool = False  # as to which attempt counts
     replaced: list[str] = field(default_factory=list)  # the digests of earlier files
     matched: str = ""  # the id that the teacher gave with --match
-    added: bool = False
+    added: bool = False  # with --add, so it stays when the download is graded again
+    is_first: bool = True  # whether this very file came with the class's first files
     current: bool = True  # whether it has a row in the gradebook
     inherited: list[str] = field(default_factory=list)  # keys whose marks it took over
 
@@ -203,10 +204,14 @@ class Course:
         """Format 1 had a name for a sender, and other digests of the answers."""
         stored = [json.loads(path.read_bytes()) for path in self._record_paths()]
         senders = named_together([each["file"] for each in stored])
+        table = self.folder / "gradebook.csv"
+        listed = table.read_bytes() if table.exists() else b""
+        with_rows = [each["key"] for each in stored if each["key"].encode() in listed]
         for each, sender in zip(stored, senders):
             if "sender" not in each:
                 name = each.pop("student")
                 record = Record(**each, sender=sender or Sender(name))
+                record.current = record.key in with_rows or not with_rows
                 if self.notebook_path(record).exists():
                     record.answers = self._answers(record, self.notebook(record))
                 self.save(record)

@@ -75,6 +75,7 @@ class Intake:
         """Bring the records up to date, and mark which of them have a row."""
         self.parcels = parcels = self._parcels(files)
         records = self.course.records
+        self.is_first_run = not any(record.graded_as for record in records)
         self.present = {file.path for file in files}
         self.copies = Counter(parcel.content for parcel in parcels)
         self.namesakes = Counter(_name(parcel.main.sender) for parcel in parcels)
@@ -229,7 +230,8 @@ class Intake:
         elif not (is_new and self._has_later_work(record, parcel)):
             if is_new:
                 record.replaced += [record.content] * bool(record.content)
-                record.added |= self.adding
+                record.is_first = self.is_first_run
+            record.added |= self.adding and (is_new or not record.current)
             if is_new or not record.added:
                 record.beside = {}
             record.file, record.sender = main.path, main.sender

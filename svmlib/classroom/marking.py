@@ -239,6 +239,8 @@ def _load_jupyter_server_extension(server: Any) -> None:
     if formgrader := server.web_app.settings.get("nbgrader_formgrader"):
         # It puts the folder's name into a URL as it stands, and so misreads a %20.
         formgrader.coursedir.db_url = url_of(Path(server.root_dir, "gradebook.db"))
+    # Formgrader's own cookie would hold only below the page that was opened first.
+    server.identity_provider.cookie_options.setdefault("path", server.base_url)
     routes = {
         "marking": _Page,
         r"marking/(marking\.js|marking\.css|writing\.css)": _Page,

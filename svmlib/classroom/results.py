@@ -68,7 +68,8 @@ def _result(
     name = student.name or sender.name if student else sender.name
     result = Result(name, whose.removeprefix(UNKNOWN), student, record)
     # Canvas knows of extensions, and says in each name whether the file was late.
-    came_late = record.added and sender.lms not in ("canvas", "anonymous")
+    is_canvas = sender.lms in ("canvas", "anonymous")
+    came_late = record.added and not (record.is_first or is_canvas)
     result.is_late = sender.late or came_late or bool(student and student.late)
     result.notes = ["late"] * result.is_late + record.notes
     if record.graded:

@@ -78,7 +78,8 @@ def wording(sheet: Sheet, number: int) -> tuple[str, str]:
     """The text before the problem's picture, and after it."""
     problem = drawn(sheet, number)
     asks = [
-        f"**{label}** {part.question()}" for label, part in labelled(number, problem)
+        f"**{label}** {part.question()}\n\n*Marks: {part.marks}. Give* `{part.form()}`."
+        for label, part in labelled(number, problem)
     ]
     return problem.setting, "\n\n".join(asks)
 

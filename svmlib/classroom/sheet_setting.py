@@ -142,8 +142,7 @@ def _notebook(name: str, seed: int, topics: list[str]) -> bytes:
         parts = labelled(k, problem)
         heading = f"**{k} ({problem.marks} marks).** {problem.title}."
         answers = [
-            (f"answer_{label}", f"...  # {part.form()}", exact_answer(part))
-            for label, part in parts
+            (f"answer_{label}", "...", exact_answer(part)) for label, part in parts
         ]
         cells += [
             _cell("markdown", f"heading_{k}", heading),

@@ -1,8 +1,8 @@
 """What Canvas and Moodle would make of an upload, by the rules in their source.
 
 Canvas: lib/gradebook_importer.rb, and infer_comment_context_from_filename in
-app/models/abstract_assignment.rb. Moodle, under mod/assign/feedback: offline/locallib.php,
-offline/importgradeslib.php and file/importziplib.php.
+app/models/abstract_assignment.rb. Moodle, under mod/assign/feedback:
+offline/locallib.php, offline/importgradeslib.php and file/importziplib.php.
 """
 
 import csv

@@ -78,7 +78,7 @@ def test_another_paper_or_an_edited_one_is_not_replaced(tmp_path, capsys):
     options = ["exam", "--chapters", 1, "--marks", 10, "--out", tmp_path]
     assert run(*options, "--seed", 1) == run(*options, "--seed", 1) == 0
     (tmp_path / "paper.html").unlink()
-    (tmp_path / "mark-scheme.html").write_text("my notes")
+    (tmp_path / "mark-scheme.html").write_text("my notes", "utf-8")
     before = snapshot(tmp_path)
     assert run(*options, "--seed", 1) == 1
     assert "Name a new folder" in capsys.readouterr().err

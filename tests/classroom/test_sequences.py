@@ -37,7 +37,7 @@ class Term:
         }
         self.sent = {}  # what the teacher's download holds
         self.latest = {}  # that, or what was added since
-        self.marks = {}  # each student's mark, comment, and the words that they were for
+        self.marks = {}  # each one's mark and comment, and the words they were for
         self.rows, self.timeout = {}, 30
         self.roster = lms.write_csv(root / "roster.csv", self._roster())
 

@@ -62,7 +62,7 @@ def test_a_whole_term(term, browser):
         for link in ("powers", "powers"):
             page.locator("tbody").get_by_role("link", name=link).first.click()
             page.wait_for_load_state("networkidle")
-        expect(page.locator("body")).to_contain_text("of 130 entries")
+        expect(page.locator("tbody a", has_text="Submission #")).to_have_count(130)
         for pupil in graded:
             check_in_formgrader(page, address[0].rstrip("/") + links[pupil.id], pupil)
         page.close()

@@ -26,11 +26,11 @@ def colabs_python():
     folder, finished = ROOT / "build/colab", ROOT / "build/colab/finished"
     python = folder / PROGRAMS / Path(sys.executable).name
     stamp = hashlib.sha256(state.encode()).hexdigest()
-    if not finished.exists() or finished.read_text() != stamp:
+    if not finished.exists() or finished.read_text("utf-8") != stamp:
         venv = [sys.executable, "-m", "venv", "--clear", "--without-pip", folder]
         subprocess.run(venv, check=True)
         pip(python, "install", "-r", REQUIREMENTS)
-        finished.write_text(stamp)
+        finished.write_text(stamp, "utf-8")
     return python
 
 

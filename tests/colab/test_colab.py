@@ -58,7 +58,7 @@ def run(python, tmp_path_factory):
     folder = tmp_path_factory.mktemp("content")
     command = [str(python), "-m", "ipykernel_launcher", "-f", "{connection_file}"]
     (folder / "colab").mkdir()
-    (folder / "colab/kernel.json").write_text(json.dumps({"argv": command}))
+    (folder / "colab/kernel.json").write_text(json.dumps({"argv": command}), "utf-8")
     specs = KernelSpecManager(kernel_dirs=[str(folder)])
     manager = KernelManager(kernel_name="colab", kernel_spec_manager=specs)
     manager.client_class = "jupyter_client.asynchronous.AsyncKernelClient"

@@ -35,7 +35,8 @@ def test_the_models_tests_pass_with_the_folder_taken_away(tmp_path):
     for name in ("conftest.py", "pyproject.toml"):
         shutil.copy(ROOT / name, tmp_path)
     (tmp_path / "tests" / "models" / "test_it_is_gone.py").write_text(
-        "from svmlib import _speed\ndef test_it_is_gone(): assert not _speed.FAST"
+        "from svmlib import _speed\ndef test_it_is_gone(): assert not _speed.FAST",
+        "utf-8",
     )
     # -S keeps an editable install from finding the folder where it was.
     libraries = {"PYTHONPATH": os.pathsep.join(site.getsitepackages())}

@@ -177,10 +177,10 @@ def test_an_update_keeps_earlier_copies_and_assignments(old, capsys):
     (old / "before-update").mkdir()
     mine = [old / "before-update" / NAME, *old.glob("assignments/*"), old / "notes.txt"]
     for path in mine:
-        path.write_text("mine")
+        path.write_text("mine", "utf-8")
     original = (old / NAME).read_bytes()
     start(old, capsys, "--update")
-    assert {path.read_text() for path in mine} == {"mine"}
+    assert {path.read_text("utf-8") for path in mine} == {"mine"}
     assert (old / "before-update" / "04_soft_margin-2.ipynb").read_bytes() == original
 
 

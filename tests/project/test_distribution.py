@@ -71,7 +71,7 @@ def test_start_adds_what_is_missing_and_touches_nothing_else(built, tmp_path):
         "added: 23" in installed(built, tmp_path, "start", folder, "--copy-only").stdout
     )
     assert {p.relative_to(folder).as_posix() for p in snapshot(folder)} == COURSE
-    (folder / "01_primal.ipynb").write_text("my work")
+    (folder / "01_primal.ipynb").write_text("my work", "utf-8")
     (folder / "02_dual.ipynb").unlink()
     before = snapshot(folder)
     assert "added: 1" in installed(built, folder, "start", "--copy-only").stdout
@@ -92,14 +92,16 @@ def test_start_opens_the_first_chapter(tmp_path):
         )
         direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
         assert direct.open(request).status == 200
-    assert "lab/tree/00_start_here.ipynb" in (tmp_path / "server.log").read_text()
+    assert "lab/tree/00_start_here.ipynb" in (tmp_path / "server.log").read_text(
+        "utf-8"
+    )
 
 
 def test_the_teachers_commands_work_from_the_wheel(built, tmp_path):
     assert "only students' copies" in installed(built, tmp_path, "release").stderr
     assignment = make_assignment(tmp_path / "assignments")
     assert installed(built, tmp_path, "release").returncode == 0
-    assert "secret" not in (tmp_path / "release" / "powers.ipynb").read_text()
+    assert "secret" not in (tmp_path / "release" / "powers.ipynb").read_text("utf-8")
     hand_in(tmp_path / "class", "a", solved(assignment))
     assert installed(built, tmp_path, "grade", "class").returncode == 0
     assert read_csv(tmp_path / "class-graded" / "gradebook.csv")[0]["total"] == "5"

@@ -1,5 +1,6 @@
 """The dependency lists and the bundled data."""
 
+import ast
 import tomllib
 
 import numpy as np
@@ -99,3 +100,31 @@ def test_the_satellites_patches_agree_wherever_they_overlap():
     assert np.array_equal(again, patches)
     places[:] = 0
     assert datasets.satimage_places().any()
+
+
+def leaves_the_encoding_to_the_system(call):
+    name = getattr(call.func, "attr", getattr(call.func, "id", ""))
+    if "encoding" in [keyword.arg for keyword in call.keywords]:
+        return False
+    if name == "open":
+        words = [each.value for each in call.args if isinstance(each, ast.Constant)]
+        is_builtin = isinstance(call.func, ast.Name)
+        is_binary = {"rb", "wb", "xb", "ab"} & set(words)
+        return bool({"r", "w", "a", "x"} & set(words) or is_builtin and not is_binary)
+    return (name, len(call.args)) in (("read_text", 0), ("write_text", 1))
+
+
+def test_no_text_file_depends_on_the_systems_encoding():
+    """On Windows that is seldom UTF-8."""
+    folders = ("svmlib", "site", "tools", "benchmarks", "tests")
+    paths = [
+        ROOT / "start.py",
+        *(p for f in folders for p in ROOT.glob(f"{f}/**/*.py")),
+    ]
+    assert [
+        f"{path.name}:{node.lineno}"
+        for path in paths
+        if "node_modules" not in path.parts
+        for node in ast.walk(ast.parse(path.read_bytes()))
+        if isinstance(node, ast.Call) and leaves_the_encoding_to_the_system(node)
+    ] == []

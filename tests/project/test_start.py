@@ -20,8 +20,8 @@ def start(tmp_path, monkeypatch):
     folder.mkdir()
     shutil.copy(ROOT / "start.py", folder)
     shutil.copytree(ROOT / "svmlib/lab", folder / "svmlib/lab")
-    (folder / "requirements.txt").write_text("pip\n")
-    (folder / "requirements-test.txt").write_text("-r requirements.txt\n")
+    (folder / "requirements.txt").write_text("pip\n", "utf-8")
+    (folder / "requirements-test.txt").write_text("-r requirements.txt\n", "utf-8")
     spec = importlib.util.spec_from_file_location("start", folder / "start.py")
     module = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(module)
@@ -44,7 +44,7 @@ def test_it_installs_once_and_passes_arguments_on(start, capfd):
     assert "Installing requirements-test.txt" in capfd.readouterr().out
     assert start.launched[-1][1] == "pytest" and start.launched[-1][-1] == "iris"
 
-    Path(start.ROOT, "requirements.txt").write_text("pip>=1\n")
+    Path(start.ROOT, "requirements.txt").write_text("pip>=1\n", "utf-8")
     start.main([])
     assert "Installing" in capfd.readouterr().out
 
@@ -55,11 +55,11 @@ def test_it_installs_once_and_passes_arguments_on(start, capfd):
 
 def test_a_failed_install_is_explained_and_the_next_run_recovers(start):
     requirements = Path(start.ROOT, "requirements.txt")
-    requirements.write_text("./no-such-folder\n")
+    requirements.write_text("./no-such-folder\n", "utf-8")
     with pytest.raises(SystemExit, match="install failed"):
         start.main([])
     assert not start.launched
-    requirements.write_text("pip\n")
+    requirements.write_text("pip\n", "utf-8")
     start.main([])
     assert start.launched
 
@@ -83,10 +83,10 @@ def test_an_interrupted_install_is_explained_and_thrown_away(start, monkeypatch)
 
 def test_a_folder_that_it_did_not_make_is_never_emptied(start):
     os.mkdir(start.VENV)
-    Path(start.VENV, "notes.txt").write_text("mine")
+    Path(start.VENV, "notes.txt").write_text("mine", "utf-8")
     with pytest.raises(SystemExit, match="not made by this script"):
         start.main([])
-    assert Path(start.VENV, "notes.txt").read_text() == "mine"
+    assert Path(start.VENV, "notes.txt").read_text("utf-8") == "mine"
 
 
 def test_an_old_python_is_told_so():
@@ -96,6 +96,20 @@ def test_an_old_python_is_told_so():
     )
     result = subprocess.run([sys.executable, "-c", code], cwd=ROOT, capture_output=True)
     assert result.returncode == 1 and b"needs Python 3.11 or later" in result.stderr
+
+
+def test_a_folder_too_deep_for_windows_is_named_as_the_cause(start, monkeypatch):
+    def write(path, text=""):
+        assert len(path) >= 260
+        raise FileNotFoundError(path)
+
+    monkeypatch.setattr(start, "write", write)
+    for length in (97, 98):
+        start.ROOT = "C:" + "x" * (length - 2)
+        start.VENV = os.path.join(start.ROOT, ".venv")
+        start.require_short_path("win32" if length == 97 else "linux")
+    with pytest.raises(SystemExit, match="98 characters(?s:.*)shorter path"):
+        start.require_short_path("win32")
 
 
 def test_windows_paths(start):

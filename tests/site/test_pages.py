@@ -142,10 +142,10 @@ def test_search_shows_no_latex_and_breaks_no_formula(visit, site):
 
 def test_the_build_leaves_a_folder_of_other_files_alone(tmp_path):
     for name in ("index.html", "searchindex.js"):  # another book that Sphinx made
-        (tmp_path / name).write_text("mine")
+        (tmp_path / name).write_text("mine", "utf-8")
     with pytest.raises(CannotBuild, match="holds other files"):
         build.build(tmp_path)
-    assert [path.read_text() for path in tmp_path.iterdir()] == ["mine", "mine"]
+    assert [path.read_text("utf-8") for path in tmp_path.iterdir()] == ["mine", "mine"]
 
 
 def test_a_build_replaces_only_what_an_earlier_build_wrote(built, tmp_path):
@@ -155,11 +155,14 @@ def test_a_build_replaces_only_what_an_earlier_build_wrote(built, tmp_path):
         write(path, "mine")
     with pytest.raises(CannotBuild, match="would replace notebooks.02_dual.ipynb"):
         build._deliver(built, tmp_path)
-    assert worked_in.read_text() == "mine" and not (tmp_path / "index.html").exists()
+    assert (
+        worked_in.read_text("utf-8") == "mine"
+        and not (tmp_path / "index.html").exists()
+    )
 
     worked_in.unlink()
     build._deliver(built, tmp_path)
     write(stale := tmp_path / "python/course.tar.0123456789ab.bin", "an earlier part")
     build._deliver(built, tmp_path)
     assert (tmp_path / "index.html").exists() and not stale.exists()
-    assert [path.read_text() for path in theirs] == ["mine", "mine"]
+    assert [path.read_text("utf-8") for path in theirs] == ["mine", "mine"]

@@ -109,7 +109,7 @@ def test_a_link_is_only_ever_data(visit, tmp_path):
         expect(told).to_contain_text(said)
         expect(pair.figure.locator(".svm-legend")).to_contain_text(MARKUP)
 
-    (tmp_path / "other.csv").write_text("a,b,c\n1,2,3\n")
+    (tmp_path / "other.csv").write_text("a,b,c\n1,2,3\n", "utf-8")
     page.locator("[type=file]").set_input_files(tmp_path / "other.csv")
     expect(told).to_contain_text("Only files that the playground has saved")
     (tmp_path / "mine.csv").write_bytes(scene.to_bytes())

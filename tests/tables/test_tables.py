@@ -242,9 +242,9 @@ def test_names_and_labels_stay_text_and_nothing_is_overwritten(tmp_path):
     assert {text for _, text in display.figures(report)[0].panels[0].x.ticks} == {
         *labels.values()
     }
-    (tmp_path / "p.csv").write_text("mine")
+    (tmp_path / "p.csv").write_text("mine", "utf-8")
     path = report.save_predictions(frame, tmp_path / "p.csv")
-    assert (tmp_path / "p.csv").read_text() == "mine" and path.name == "p-2.csv"
+    assert (tmp_path / "p.csv").read_text("utf-8") == "mine" and path.name == "p-2.csv"
     rows = read_csv(path)
     assert not any(
         cell.startswith("=") for row in rows for cell in [*row, *row.values()]

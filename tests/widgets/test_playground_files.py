@@ -130,7 +130,7 @@ def test_the_last_save_is_found_past_gaps_and_past_nine(play, tomorrow):
 
 def test_a_file_of_your_own_is_not_mistaken_for_a_later_save(play):
     for name, x in (("site.csv", 1), ("site-2.csv", 2)):
-        Path(name).write_text(f"x,y,class\n{x},0,a\n5,5,b\n")
+        Path(name).write_text(f"x,y,class\n{x},0,a\n5,5,b\n", "utf-8")
     play.save("site-2024.csv")
     assert "from site.csv" in click(play, "Load", "site.csv") and play.X[0, 0] == 1
     assert click(play, "Save") == "Saved site-3.csv"
@@ -177,7 +177,7 @@ def test_points_without_classes_get_a_model_that_suits_them(play):
     play.load(STORED / "points-iris-0.1.csv")
     assert menus(play) == ("your own", "SVC")
     choose(play, model="OneClassSVM")
-    Path("cloud.csv").write_text("0,0.5\n1,2\n3,1\n")
+    Path("cloud.csv").write_text("0,0.5\n1,2\n3,1\n", "utf-8")
     play.load("cloud.csv")
     assert menus(play) == ("your own", "OneClassSVM") and len(play.X) == 3
 
@@ -223,7 +223,7 @@ def test_names_come_back_as_they_were(play, tomorrow, names):
 
 
 def test_other_programs_read_the_points_and_run_none_of_the_text(play, tomorrow):
-    Path("mine.csv").write_text("=A1,# of eggs,kind\n0.1,2,@a\n-3,4.5,+b\n")
+    Path("mine.csv").write_text("=A1,# of eggs,kind\n0.1,2,@a\n-3,4.5,+b\n", "utf-8")
     play.load("mine.csv")
     path = play.save()
     for table in (pd.read_csv(path), datasets.read_table(path)):
@@ -247,7 +247,7 @@ RESAVED = {
     "as a workbook": lambda table, path: table.to_excel(path, index=False),
     "with remarks": lambda table, path: table.assign(why="?").to_csv(path, index=False),
     "with no last commas": lambda table, path: path.write_text(
-        "My flowers\n\n" + table.to_csv(index=False).replace(",\n", "\n")
+        "My flowers\n\n" + table.to_csv(index=False).replace(",\n", "\n"), "utf-8"
     ),
 }
 
@@ -312,7 +312,7 @@ def test_damaged_settings_are_named_and_lose_no_points(
 
 
 def test_a_later_format_whose_points_cannot_be_read_says_why(play):
-    Path("new.csv").write_text("a,b,c,d,svmlib playground 7: x=1\n1,2,3,4,\n")
+    Path("new.csv").write_text("a,b,c,d,svmlib playground 7: x=1\n1,2,3,4,\n", "utf-8")
     with pytest.raises(ValueError, match="format 7, from a later svmlib"):
         play.load("new.csv")
 
@@ -380,11 +380,11 @@ def test_a_bad_file_is_explained_and_changes_nothing(play, tmp_path, content, me
 
 
 def test_nothing_is_overwritten_and_labels_stay_text(play, tmp_path):
-    (tmp_path / "points.csv").write_text("mine")
+    (tmp_path / "points.csv").write_text("mine", "utf-8")
     labels = ["=1+1", "<b>$x$</b>"]
     play.set_points([[0, 0], [1, 1]], labels)
     path = play.save()
-    assert (tmp_path / "points.csv").read_text() == "mine"
+    assert (tmp_path / "points.csv").read_text("utf-8") == "mine"
     assert path.name == "points-2.csv" and ",'=1+1" in path.read_text("utf-8")
     play.load(path)
     assert set(labels) <= {mark.label for mark in play.figure.legend()}
