@@ -6,6 +6,7 @@ from itertools import pairwise
 from xml.etree.ElementTree import Element, tostring
 
 from latex2mathml.converter import convert_to_element
+from latex2mathml.symbols_parser import convert_symbol
 
 CLOSING = set(")]}|‖⌉⌋!%∞…⋯")
 # What MathJax draws and latex2mathml lacks, beside the nearest thing that it has.
@@ -33,6 +34,8 @@ def mathml(latex: str, display: str) -> str:
         return f"<code>{escape(latex)}</code>"
     for element in root.iter():
         element.text = unescape(element.text or "")  # it holds symbols as entities
+        if element.text.startswith("\\") and (code := convert_symbol(element.text)):
+            element.text = chr(int(code, 16))  # it leaves the bar of \Big\| as it is
     _space_as_tex_does(root)
     return tostring(root, encoding="unicode", short_empty_elements=False)
 

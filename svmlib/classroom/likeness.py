@@ -9,7 +9,7 @@ look, and proves nothing by itself.
 import ast
 import builtins
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from itertools import combinations
 from typing import NamedTuple
 
@@ -29,6 +29,7 @@ class Measure(NamedTuple):
 
 
 CODE, PROSE = Measure(10, 0.9, 150), Measure(5, 0.6, 25)
+COMMON, FEWEST_FOR_COMMON = 0.1, 5  # a share of the class, and a number of students
 FORMULA = re.compile(
     r"\$\$.*?\$\$|\$[^$]*\$|\\\(.*?\\\)|\\\[.*?\\\]|\\begin\{(\w+\*?)\}.*?\\end\{\1\}"
     r"|!\[[^]]*\]\([^)]*\)|<img [^>]*>",
@@ -44,16 +45,12 @@ def flag(assignment: Assignment, results: list[Result]) -> None:
     sent = [(r, _answers(r.notebook, given)) for r in results if r.notebook]
     model = _answers(assignment.teacher, given)
     for result, answers in sent:
-        if found := _copied(answers, model):
+        if sum((found := _evidence(answers, model)).values()) >= 1:
             where = ", ".join(dict.fromkeys(names[name] for name in found))
             result.flags.append(f"matches the teacher's solution in {where}")
             for name in found:  # or all who copied it would match one another
                 del answers[name]
-    alike: dict[int, list[tuple[Result, list[str]]]] = defaultdict(list)
-    for (one, ours), (other, theirs) in combinations(sent, 2):
-        if found := _copied(ours, theirs):
-            alike[id(one)].append((other, found))
-            alike[id(other)].append((one, found))
+    alike = _pairs(sent)
     for result, _ in sent:
         if others := alike[id(result)]:
             where = ", ".join(
@@ -97,17 +94,36 @@ def _pictures(cells: list[NotebookNode]) -> set[str]:
     return set(map(digest, found))
 
 
-def _copied(one: Runs, other: Runs) -> list[str]:
-    """The answers that match, if together they are too long to match by chance."""
-    found, evidence = [], 0.0
+def _pairs(sent: list[tuple[Result, Runs]]) -> dict[int, list[tuple[Result, list[str]]]]:
+    """For each result, whom it matches and where. Common code is no evidence."""
+    pairs = [
+        (one, other, found)
+        for (one, ours), (other, theirs) in combinations(sent, 2)
+        if (found := _evidence(ours, theirs))
+    ]
+    code = {n for _, runs in sent for n, (measure, _) in runs.items() if measure is CODE}
+    peers = Counter((id(r), n) for *both, found in pairs for r in both for n in found)
+    many = max(FEWEST_FOR_COMMON, len(sent) * COMMON)
+    alike = defaultdict(list)
+    for one, other, found in pairs:
+        common = {n for n in code if max(peers[id(one), n], peers[id(other), n]) >= many}
+        rare = [name for name in found if name not in common]
+        if sum(found[name] for name in rare) >= 1:
+            alike[id(one)].append((other, rare))
+            alike[id(other)].append((one, rare))
+    return alike
+
+
+def _evidence(one: Runs, other: Runs) -> dict[str, float]:
+    """The answers that match, each with its share of what a flag needs."""
+    found = {}
     for name, (measure, runs) in one.items():
         if name in other and runs and (theirs := other[name][1]):
             shared = len(runs & theirs)
             is_long = shared >= measure.enough / 10
             if is_long and shared >= measure.share * min(len(runs), len(theirs)):
-                found.append(name)
-                evidence += shared / measure.enough
-    return found if evidence >= 1 else []
+                found[name] = shared / measure.enough
+    return found
 
 
 def _answers(notebook: NotebookNode, given: frozenset) -> Runs:

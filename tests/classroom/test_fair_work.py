@@ -150,6 +150,7 @@ def shown(text, pictures=None):
         ("So\n\\[\na\n- b\n\\]\nthen\n$$c\n+ d\n=\ne$$", ["a−b", "c+d=e"], "then"),
         ("| a | b |\n|---|---|\n| $|w|$ | two |", ["|w|"], "two"),
         ("<center>\n$a*b*c$ **bold**\n</center>", ["a*b*c"], " bold"),
+        (r"$\Big\| w \Big\| \big\{$", ["‖w‖{"], ""),
         ("`$a$` and <w x>", [], "$a$ and <w x>"),
         (r"$\frac{1}{$", [], r"\frac{1}{"),
     ],

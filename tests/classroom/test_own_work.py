@@ -84,6 +84,14 @@ def test_what_two_honest_students_would_share_is_not_flagged():
     assert flags_of(a=shared, b=shared, c={}, d={}) == dict.fromkeys("abcd", "")
 
 
+@pytest.mark.parametrize(("students", "flagged"), [(3, 3), (8, 0)])
+def test_code_that_much_of_the_class_wrote_is_no_evidence(students, flagged):
+    path = ROOT / "svmlib/solvers/gradient_ascent.py"  # as if a chapter had shown it
+    answers = {"q4_dual": path.read_text("utf-8")}
+    flags = flags_of(**{f"s{k}": answers for k in range(students)})
+    assert sum(map(bool, flags.values())) == flagged
+
+
 def test_one_photograph_from_two_students_is_flagged():
     pasted = {"q2_by_hand": "![](data:image/png;base64,AAAA)"}
     assert flags_of(a=pasted, b=pasted)["a"] == "the same picture as b"
