@@ -18,6 +18,7 @@ from copy import deepcopy
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlencode
 
 import nbformat
 from nbformat import NotebookNode
@@ -27,7 +28,7 @@ from svmlib._files import write_new, write_whole
 from svmlib.classroom.answers import work_digest
 from svmlib.classroom.assignment import Assignment, digest, grade_id, is_test, to_bytes
 from svmlib.classroom.database import Database
-from svmlib.classroom.markup import to_html
+from svmlib.classroom.formgrader import for_formgrader
 from svmlib.classroom.senders import Sender, named_together
 
 FORMAT = 2
@@ -55,6 +56,14 @@ class Record:
     is_first: bool = True  # whether this very file came with the class's first files
     current: bool = True  # whether it has a row in the gradebook
     inherited: list[str] = field(default_factory=list)  # keys whose marks it took over
+
+    def links_to_loose_files(self, notebook: NotebookNode) -> dict[str, str]:
+        """Each file that the notebook does not use, and where the server offers it."""
+        return {
+            name: "marking/file?" + urlencode({"student": self.key, "name": name})
+            for name, content in self.beside.items()
+            if content in notebook.metadata.get("loose_work", ())
+        }
 
 
 class Course:
@@ -140,7 +149,10 @@ class Course:
         changed = {
             name for name in answers if answers[name] != record.answers.get(name)
         }
-        write_whole(self.notebook_path(record), to_bytes(_for_formgrader(notebook)))
+        links = record.links_to_loose_files(notebook)
+        write_whole(
+            self.notebook_path(record), to_bytes(for_formgrader(notebook, links))
+        )
         # Formgrader counts the submissions by these folders.
         counted = self.folder / "submitted" / record.key / self.assignment.name
         counted.mkdir(parents=True, exist_ok=True)
@@ -223,19 +235,3 @@ def about(folder: Path) -> dict[str, Any]:
     if found.get("format", FORMAT) > FORMAT:
         raise ValueError(f"A newer svmlib wrote {folder}. Upgrade svmlib.")
     return found
-
-
-def _for_formgrader(notebook: NotebookNode) -> NotebookNode:
-    """Markdown goes in as our own HTML, which Formgrader passes through unchanged.
-
-    Left to itself it would run a student's script, fetch MathJax, and fail on a picture
-    that is missing.
-    """
-    notebook = deepcopy(notebook)
-    for cell in notebook.cells:
-        if cell.cell_type == "markdown":
-            html = to_html(cell.source, cell.get("attachments"))
-            html = re.sub(r"[\n$\\]", lambda sign: f"&#{ord(sign[0])};", html)
-            cell.metadata.as_written = cell.source
-            cell.source = f'<div class="tex2jax_ignore">{html}</div>'
-    return notebook

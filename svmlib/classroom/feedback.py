@@ -7,7 +7,6 @@ output is left out too, because a student's code can print a hidden test's input
 import re
 from collections.abc import Iterator
 from html import escape
-from pathlib import Path
 from typing import Literal, NamedTuple
 
 import nbformat
@@ -24,7 +23,7 @@ from svmlib.classroom.assignment import (
     to_bytes,
 )
 from svmlib.classroom.execution import PLAIN_ERRORS, error_of
-from svmlib.classroom.markup import comment_html, to_html
+from svmlib.classroom.markup import STYLE, comment_html, to_html
 from svmlib.classroom.pictures import Pictures
 from svmlib.classroom.results import Result
 from svmlib.classroom.rewriting import COLOURS
@@ -66,8 +65,7 @@ def blocks(assignment: Assignment, result: Result, show_hidden: bool) -> list[Bl
 
 
 def page(blocks: list[Block]) -> bytes:
-    style = Path(__file__).with_name("writing.css").read_text("utf-8")
-    parts = [HEAD, style, "</style>", *map(_html, blocks)]
+    parts = [HEAD, STYLE, "</style>", *map(_html, blocks)]
     return "\n".join(parts).encode("utf-8", "replace")
 
 

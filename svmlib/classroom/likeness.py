@@ -94,19 +94,25 @@ def _pictures(cells: list[NotebookNode]) -> set[str]:
     return set(map(digest, found))
 
 
-def _pairs(sent: list[tuple[Result, Runs]]) -> dict[int, list[tuple[Result, list[str]]]]:
+def _pairs(
+    sent: list[tuple[Result, Runs]],
+) -> dict[int, list[tuple[Result, list[str]]]]:
     """For each result, whom it matches and where. Common code is no evidence."""
     pairs = [
         (one, other, found)
         for (one, ours), (other, theirs) in combinations(sent, 2)
         if (found := _evidence(ours, theirs))
     ]
-    code = {n for _, runs in sent for n, (measure, _) in runs.items() if measure is CODE}
+    code = {
+        n for _, runs in sent for n, (measure, _) in runs.items() if measure is CODE
+    }
     peers = Counter((id(r), n) for *both, found in pairs for r in both for n in found)
     many = max(FEWEST_FOR_COMMON, len(sent) * COMMON)
     alike = defaultdict(list)
     for one, other, found in pairs:
-        common = {n for n in code if max(peers[id(one), n], peers[id(other), n]) >= many}
+        common = {
+            n for n in code if max(peers[id(one), n], peers[id(other), n]) >= many
+        }
         rare = [name for name in found if name not in common]
         if sum(found[name] for name in rare) >= 1:
             alike[id(one)].append((other, rare))

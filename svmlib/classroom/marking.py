@@ -8,7 +8,6 @@ from html import escape
 from itertools import takewhile
 from pathlib import Path
 from typing import Any
-from urllib.parse import quote
 
 from jupyter_server.base.handlers import JupyterHandler
 from jupyter_server.utils import url_path_join
@@ -146,16 +145,12 @@ class _Answer(_Handler):
             text = (c for c in notebook.cells if is_own(c) or _is_answer_in_words(c))
             others = [c for c in text if c not in here and c.cell_type == "markdown"]
             parts += [_shown(cell) for cell in others]
-        for name, content in record.beside.items():
-            if content and content in notebook.metadata.get("loose_work", ()):
-                link = f"marking/file?student={quote(record.key)}&name={quote(name)}"
-                opening = f'<a href="{escape(link)}" target="_blank">'
-                parts.append(f"<p>{opening}{escape(name)}</a></p>")
-                if is_picture(name):
-                    pictures = {
-                        name: attachment(name, self.course.kept(content).read_bytes())
-                    }
-                    parts.append(_picture(address_of(name, pictures)))
+        for name, link in record.links_to_loose_files(notebook).items():
+            opening = f'<a href="{escape(link)}" target="_blank">'
+            parts.append(f"<p>{opening}{escape(name)}</a></p>")
+            if is_picture(name):
+                raw = self.course.kept(record.beside[name]).read_bytes()
+                parts.append(_picture(address_of(name, {name: attachment(name, raw)})))
         return "".join(parts)
 
 

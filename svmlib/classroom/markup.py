@@ -6,6 +6,7 @@ the text then passes through nh3, which keeps only the tags that are listed here
 
 import re
 from html import escape
+from pathlib import Path
 from string import ascii_lowercase
 
 import nh3
@@ -15,6 +16,7 @@ from nbconvert.filters import markdown_mistune as jupyter
 from svmlib.classroom.formulas import mathml
 from svmlib.classroom.pictures import Pictures, address_of
 
+STYLE = Path(__file__).with_name("writing.css").read_text("utf-8")
 MATHS_TAGS = """math menclose mfrac mi mmultiscripts mn mo mover mpadded mphantom mroot
 mrow mspace msqrt mstyle msub msubsup msup mtable mtd mtext mtr munder munderover"""
 MATHS_ATTRIBUTES = """accent columnalign columnlines depth display displaystyle fence

@@ -128,6 +128,9 @@ def check_in_formgrader(page, address, pupil):
     assert page.goto(address).status == 200
     expect(page.locator("input#why")).to_have_value(f"{mark_of(pupil):g}")
     assert pupil.words in page.inner_text("body")
+    if pupil.habit == "scan":
+        link = page.get_by_role("link", name="working.pdf").evaluate("e => e.href")
+        assert pupil.words in page.request.get(link).text()
 
 
 def check_the_upload(term, totals):
