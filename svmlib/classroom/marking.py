@@ -27,7 +27,10 @@ from svmlib.classroom.pictures import address_of, attachment, is_picture
 HERE = Path(__file__).parent
 POLICY = "default-src 'self'; img-src data:; frame-ancestors 'none'"
 MARKER = re.compile(r"^.*(BEGIN|END) (SOLUTION|MARK SCHEME).*\n?", re.MULTILINE)
-RUBRIC = re.compile(r"^(?=\*\*Rubric|#+ (?:The )?[Rr]ubric)", re.MULTILINE)
+RUBRIC = {
+    "markdown": re.compile(r"^(\*\*|#+ )Rubric.*", re.MULTILINE | re.DOTALL),
+    "code": re.compile(r"^# Rubric.*\n(#.*\n)*", re.MULTILINE),
+}
 
 
 class _Handler(JupyterHandler):
@@ -182,14 +185,17 @@ def _guide(assignment: Assignment, question: str) -> dict[str, Any]:
     answer = answer_to(assignment.teacher, question)
     above = reversed(cells[: cells.index(answer)])
     asked = takewhile(lambda c: not (utils.is_solution(c) or utils.is_grade(c)), above)
-    model, *rubric = RUBRIC.split(MARKER.sub("", answer.source), maxsplit=1)
+    model = MARKER.sub("", answer.source)
+    found = RUBRIC["code" if answer.cell_type == "code" else "markdown"].search(model)
+    rubric = found[0] if found else ""
+    model = model.replace(rubric, "")
     return {
         "automatic": is_test(next(c for c in cells if grade_id(c) == question)),
         "asked": "".join(
             _shown(c) for c in list(asked)[::-1] if c.cell_type == "markdown"
         ),
         "model": _shown(NotebookNode(answer | {"source": model})),
-        "rubric": to_html("".join(rubric)),
+        "rubric": to_html(re.sub(r"(?m)^# ", "", rubric)),
     }
 
 
