@@ -59,6 +59,5 @@ def work_digest(notebook: NotebookNode, question: str) -> str:
         for bundle in cell.get("attachments", {}).values()
         for data in bundle.values()
     ]
-    scans = sorted(set(notebook.metadata.get("loose_work", ())) - {"text"})
     words = " ".join(cell.source for cell in cells).split()
-    return digest(words, sorted(pictures), scans)
+    return digest(words, sorted(pictures))

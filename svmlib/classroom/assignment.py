@@ -28,7 +28,10 @@ SECRET_MARKER = re.compile(
 AUTOTEST = re.compile(r"^\s*#+\s*(HASHED\s+)?AUTOTEST\b", re.MULTILINE)
 QUESTION = re.compile(r"^\*\*(?:Question )?(\d+[a-z]?) \(", re.MULTILINE)  # **1a (5…
 # What a handout adds, so that nbgrader's Validate shows which question failed.
-NAME_TAG = re.compile(r"\A# Checks for question .*\n|(?<=ANSWER HERE) \(question .*\)")
+NAME_TAG = re.compile(
+    r"\A# Checks for question .*\n"
+    r"|(?<=YOUR ANSWER HERE) \(question [\w-]+( \(\d+ of \d+\))?\)"
+)
 # nbgrader logs whole cells before it raises; our own messages say it once.
 QUIET = logging.Logger("svmlib.classroom", logging.CRITICAL)
 

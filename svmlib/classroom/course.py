@@ -46,6 +46,7 @@ class Record:
     graded: bool = False
     notes: list[str] = field(default_factory=list)
     answers: dict[str, str] = field(default_factory=dict)  # each one's digest
+    scans: list[str] | None = None  # and those of the loose files, when it was graded
     fault: str = ""  # why the file cannot be read
     beside: dict[str, str] = field(default_factory=dict)  # their other files' digests
     passed_over: list[str] = field(default_factory=list)  # their other attempts
@@ -55,6 +56,7 @@ class Record:
     added: bool = False  # with --add, so it stays when the download is graded again
     is_first: bool = True  # whether this very file came with the class's first files
     current: bool = True  # whether it has a row in the gradebook
+    displaced: list[str] = field(default_factory=list)  # keys whose row it took over
     inherited: list[str] = field(default_factory=list)  # keys whose marks it took over
 
     def links_to_loose_files(self, notebook: NotebookNode) -> dict[str, str]:
@@ -103,7 +105,7 @@ class Course:
     def register(self) -> None:
         """Tell nbgrader of the assignment, and keep it for the marking page."""
         name = self.assignment.name
-        self.database.register(self.assignment.master)
+        self.database.register(self.assignment.master, self.assignment.questions)
         teacher = deepcopy(self.assignment.teacher)
         self.assignment.attach_pictures(teacher)
         write_whole(self.private / "teacher" / f"{name}.ipynb", to_bytes(teacher))
@@ -150,6 +152,9 @@ class Course:
             name for name in answers if answers[name] != record.answers.get(name)
         }
         links = record.links_to_loose_files(notebook)
+        scans = sorted(record.beside[name] for name in links)
+        if record.scans not in (None, scans):  # any answer may be in one of them
+            changed = set(answers)
         write_whole(
             self.notebook_path(record), to_bytes(for_formgrader(notebook, links))
         )
@@ -157,7 +162,7 @@ class Course:
         counted = self.folder / "submitted" / record.key / self.assignment.name
         counted.mkdir(parents=True, exist_ok=True)
         self.database.score(record.key, record.sender.name, notebook, changed)
-        record.answers = answers
+        record.answers, record.scans = answers, scans
 
     def notebook_path(self, record: Record) -> Path:
         name = self.assignment.name

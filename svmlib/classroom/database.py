@@ -8,7 +8,7 @@ from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
 from nbformat import NotebookNode
 from nbgrader import utils
-from nbgrader.api import Gradebook, SubmittedNotebook
+from nbgrader.api import Grade, Gradebook, SubmittedNotebook
 from nbgrader.dbutil import ALEMBIC_DIR
 from nbgrader.preprocessors import SaveCells
 from sqlalchemy import URL, NullPool, create_engine
@@ -36,7 +36,7 @@ class Database:
         self.path, self.name = path, assignment
         self.url = url_of(path)
 
-    def register(self, master: NotebookNode) -> None:
+    def register(self, master: NotebookNode, points: dict[str, float]) -> None:
         # nbgrader would stamp a new database by running `alembic` from the PATH.
         with create_engine(self.url, poolclass=NullPool).begin() as connection:
             versions = MigrationContext.configure(connection)
@@ -44,6 +44,10 @@ class Database:
                 versions.stamp(ScriptDirectory(ALEMBIC_DIR), "head")
         with self._book() as book:
             book.update_or_create_assignment(self.name)
+            for grade in book.db.query(Grade).filter(Grade.manual_score.isnot(None)):
+                if grade.max_score != points.get(grade.name, grade.max_score):
+                    grade.needs_manual_grade = True  # it was out of another maximum
+            book.db.commit()
         try:
             names = {"notebook": self.name, "assignment": self.name}
             apply(master, SaveCells, db_url=self.url, **names)
@@ -86,12 +90,15 @@ class Database:
         with self._book() as book:
             return self._sent(book, key).id
 
-    def give_mark(self, key: str, question: str, mark: float | None) -> None:
+    def give_mark(
+        self, key: str, question: str, mark: float | None, waits: bool = False
+    ) -> None:
         """As Formgrader does, when a mark is typed into it."""
         with self._book() as book:
             grade = book.find_grade(question, self.name, self.name, key)
             grade.manual_score = mark
-            grade.needs_manual_grade = mark is None and grade.auto_score is None
+            is_unmarked = mark is None and grade.auto_score is None
+            grade.needs_manual_grade = waits or is_unmarked
             book.db.commit()
 
     def give_comment(self, key: str, answer: str, text: str) -> None:
@@ -120,6 +127,24 @@ class Database:
                     comment.manual_comment = (
                         comment.manual_comment or texts[comment.name]
                     )
+            book.db.commit()
+
+    def disinherit(self, key: str, earlier: str) -> None:
+        """Remove what `inherit` copied, but not a mark that a teacher has confirmed."""
+        with self._book() as book:
+            new, old = self._sent(book, key), self._sent(book, earlier)
+            scores = {grade.name: grade.manual_score for grade in old.grades}
+            for grade in new.grades:
+                if (
+                    grade.needs_manual_grade
+                    and grade.manual_score == scores[grade.name]
+                ):
+                    grade.manual_score = grade.extra_credit = None
+                    grade.needs_manual_grade = grade.auto_score is None
+            texts = {comment.name: comment.manual_comment for comment in old.comments}
+            for comment in new.comments:
+                if comment.manual_comment == texts[comment.name]:
+                    comment.manual_comment = None
             book.db.commit()
 
     def _book(self) -> Gradebook:

@@ -217,16 +217,16 @@ class _Run(Execute):
         if reply["status"] == "error":  # nbgrader may copy it into the outputs
             _shorten_error(reply)
         super().on_cell_executed(**details)
-        if any(each.get("source") == "ask_exit" for each in reply.get("payload", [])):
+        said = [each.get("source") for each in reply.get("payload", [])]
+        if rewriting.HIDDEN in said:
+            details["cell"].metadata["in_view"] = False
+        if "ask_exit" in said:
             self.verdict = "shut the kernel down"
 
     def process_message(self, message: dict, cell: NotebookNode, index: int) -> Any:
         kind, content = message["msg_type"], message["content"]
         if kind.startswith("comm") or kind in ("clear_output", "update_display_data"):
             return None  # a widget or a cleared output must not hide an error
-        if kind == "display_data" and rewriting.HIDDEN in content["data"]:
-            cell.metadata["in_view"] = False
-            return None
         kept = [output.output_type for output in cell.outputs]
         if kind == "stream" and kept[-1:] == ["stream"]:
             cell.outputs[-1].text += self._what_fits(content["text"], index)

@@ -14,6 +14,7 @@ from nbformat import NotebookNode
 from nbgrader import utils
 
 from svmlib.classroom import sheet_setting
+from svmlib.classroom.answers import is_blank
 from svmlib.classroom.assignment import (
     KERNEL,
     Assignment,
@@ -52,7 +53,9 @@ class Block(NamedTuple):
 def blocks(assignment: Assignment, result: Result, show_hidden: bool) -> list[Block]:
     possible = sum(assignment.questions.values())
     total = f"{result.total:g} of {possible:g}" + " so far" * bool(result.marks.waiting)
-    file = result.record.file if result.record else ""
+    file = ", ".join(
+        [result.record.file, *result.record.beside] if result.record else []
+    )
     found = [
         Block("title", f"{assignment.name}: feedback for {result.name}"),
         Block("note", "\n".join([f"{total}, for {file}", *result.notes])),
@@ -92,9 +95,8 @@ def _work(
     problems = sheet_setting.problems_in(assignment, ran)
     for cell in ran.cells:
         name = grade_id(cell)
-        source = (
-            public.get(cell.id, cell).source if utils.is_locked(cell) else cell.source
-        )
+        is_ours = utils.is_locked(cell) or (utils.is_solution(cell) and is_blank(cell))
+        source = public.get(cell.id, cell).source if is_ours else cell.source
         if name in assignment.questions:
             yield Block("score", _score(assignment, result, name))
         if name in problems:

@@ -17,7 +17,8 @@ from svmlib.classroom.assignment import Assignment, digest, is_used, texts_of, t
 from svmlib.classroom.cells import read_cells, resemblance
 from svmlib.classroom.course import FORMAT, Course, Record, about
 from svmlib.classroom.execution import Limits, execute, refuse_free_marks
-from svmlib.classroom.intake import Intake, owner
+from svmlib.classroom.intake import Intake
+from svmlib.classroom.parcels import Sorter, owner
 from svmlib.classroom.pictures import attach
 from svmlib.classroom.release import default_notebooks
 from svmlib.classroom.repair import repair
@@ -47,7 +48,12 @@ def grade(source: Path, options: Options) -> str:
     """Grade what has not been graded yet, write every report, and say what is where."""
     source = source.resolve()
     out = _out_folder(source, options)
-    assignment = _assignment(source, out, options)
+    files = collect(source, "")
+    if not any(file.is_notebook or options.add for file in files):
+        raise ValueError(
+            f"{source} holds no .ipynb file. Name the submissions' folder."
+        )
+    assignment = _assignment(files, out, options)
     files = collect(source, assignment.path.stem)
     course = Course(out, assignment)
     with course.opened():
@@ -59,12 +65,12 @@ def grade(source: Path, options: Options) -> str:
             refuse_free_marks(assignment, options.limits)
         course.register()
         course.remember(blank_earns_nothing=terms)
-        intake = Intake(course, roster, options.add)
-        intake.match(files, options.match)
-        intake.take(files)
+        sorter = Sorter(course, roster)
+        sorter.match(files, options.match)
+        Intake(sorter, files, options.add).take()
         _mark_all(course, terms, options)
         _hand_down_marks(course, roster)
-        return reports.write(course, roster, intake.strays, options.show_hidden)
+        return reports.write(course, roster, sorter.strays, options.show_hidden)
 
 
 def _out_folder(source: Path, options: Options) -> Path:
@@ -82,11 +88,11 @@ def _out_folder(source: Path, options: Options) -> Path:
     return out
 
 
-def _assignment(source: Path, out: Path, options: Options) -> Assignment:
+def _assignment(files: list[File], out: Path, options: Options) -> Assignment:
     """The one named, or else the folder's, or else the one that most files resemble."""
     if options.assignment:
         return Assignment(options.assignment)
-    notebooks = [file for file in collect(source, "") if file.is_notebook]
+    notebooks = [file for file in files if file.is_notebook]
     earlier = Path(about(out).get("notebook", ""))
     if earlier.is_file() and options.add:
         return Assignment(earlier)
@@ -111,7 +117,7 @@ def _roster(course: Course, files: list[File], options: Options) -> Roster | Non
     if options.roster:
         content, called = options.roster.read_bytes(), str(options.roster)
     elif "roster" in course.about:
-        content, called = course.kept(course.about["roster"]).read_bytes(), "The roster"
+        content, called = course.kept(course.about["roster"]).read_bytes(), "the roster"
     elif options.column:
         raise ValueError("--column names a column of the roster. Give --roster too.")
     else:
@@ -204,7 +210,7 @@ def _hand_down_marks(course: Course, roster: Roster | None) -> None:
     together: dict[tuple[str, str], list[Record]] = defaultdict(list)
     for record in course.records:
         whose = owner(record, roster)
-        together[whose, "" if whose else record.sender.name.casefold()].append(record)
+        together[whose, "" if whose else record.sender.folded].append(record)
     for (whose, _), records in together.items():
         heirs = [record for record in records if record.current]
         if len(heirs) != 1 or not (heir := heirs[0]).graded:

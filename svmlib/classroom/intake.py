@@ -1,9 +1,7 @@
-"""From a download's files to one record a student. What is unsure is never guessed."""
+"""Brings each parcel to its student's record, which is how marks follow the student."""
 
-import re
 from collections import Counter, defaultdict
 from contextlib import suppress
-from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import PurePosixPath
 
@@ -11,175 +9,87 @@ from nbformat import NotebookNode
 
 from svmlib.classroom import submissions
 from svmlib.classroom.answers import is_written, students_cells
-from svmlib.classroom.assignment import digest
-from svmlib.classroom.course import Course, Record
+from svmlib.classroom.course import Record
+from svmlib.classroom.parcels import UNKNOWN, Parcel, Sorter, id_of, owner
 from svmlib.classroom.repair import repair
-from svmlib.classroom.roster import Roster
-from svmlib.classroom.senders import Sender
 from svmlib.classroom.submissions import File, Ungradable
-
-UNKNOWN = "?"  # begins an id that is not on the roster
-# With no LMS to say so, only such a file, or a folder, is taken for somebody's work.
-DOCUMENT = re.compile(r"(?!index\.|readme).*\.(pdf|docx?|odt|html|py|zip)|.*/.*", re.I)
-
-
-@dataclass
-class Parcel:
-    """One student's files. Their `id` is empty if only a name is known."""
-
-    id: str
-    main: File
-    content: str
-    beside: list[File]
-    passed_over: list[str] = field(default_factory=list)
-    in_doubt: bool = False
-    is_chosen: bool = False  # by the teacher
-
-
-def id_of(sender: Sender, roster: Roster | None) -> str:
-    if roster is None:
-        return sender.id
-    student = roster.find(sender)
-    return student.id if student else sender.id and UNKNOWN + sender.id
-
-
-def owner(record: Record, roster: Roster | None) -> str:
-    return record.matched or id_of(record.sender, roster)
 
 
 class Intake:
-    def __init__(self, course: Course, roster: Roster | None, adding: bool) -> None:
-        self.course, self.roster, self.adding = course, roster, adding
-        self.strays: list[File] = []  # neither a student's work nor beside any
-
-    def match(self, files: list[File], pairs: list[str]) -> None:
-        """Remember each FILE=ID: that file is that student's, and it counts."""
-        matches = self.course.about.get("matches", {})
-        for pair in pairs:
-            name, _, given = pair.rpartition("=")
-            named = [f for f in files if f"/{f.path}".endswith(f"/{name}")]
-            student = self.roster and self.roster.known_as(given)
-            if len(named) != 1 or not given:
-                raise ValueError(
-                    f"--match takes FILE=ID, and {pair!r} does not name one submitted "
-                    "file. Copy its name from the gradebook's file column."
-                )
-            if self.roster and not student:
-                raise ValueError(f"--match: nobody on the roster has the id {given!r}.")
-            whose = student.id if student else given
-            matches = {mark: to for mark, to in matches.items() if to != whose}
-            matches[digest(named[0].path, _content(named[0]))] = whose
-        self.course.remember(matches=matches)
-
-    def take(self, files: list[File]) -> None:
-        """Bring the records up to date, and mark which of them have a row."""
-        self.parcels = parcels = self._parcels(files)
-        records = self.course.records
-        self.is_first_run = not any(record.graded_as for record in records)
+    def __init__(self, sorter: Sorter, files: list[File], adding: bool) -> None:
+        self.course, self.roster, self.adding = sorter.course, sorter.roster, adding
+        self.parcels = sorter.parcels(files)
         self.present = {file.path for file in files}
-        self.copies = Counter(parcel.content for parcel in parcels)
-        self.namesakes = Counter(_name(parcel.main.sender) for parcel in parcels)
-        self.owners = {record.key: owner(record, self.roster) for record in records}
-        free, taken = list(records), {}
-        surest_first = [self._of_this_file, self._of_this_student, self._of_a_code]
-        for finder in (*surest_first, self._of_a_lost_name):
-            for k, parcel in enumerate(parcels):
+        self.copies = Counter(parcel.main.content for parcel in self.parcels)
+        self.namesakes = Counter(parcel.main.sender.folded for parcel in self.parcels)
+        self.records = {record.key: record for record in self.course.records}
+        self.is_first_run = not any(each.graded_as for each in self.course.records)
+        for record in self.course.records:
+            record.matched = record.matched or sorter.id_by_name(record.sender)
+
+    def take(self) -> None:
+        """Bring the records up to date, and mark which of them have a row."""
+        self.owners = {k: owner(each, self.roster) for k, each in self.records.items()}
+        free, taken = sorted(self.course.records, key=lambda each: not each.current), {}
+        surest_first = [self._of_a_match, self._of_this_student, self._of_this_file]
+        for finder in (*surest_first, self._of_a_name, self._of_a_code, self._renamed):
+            for k, parcel in enumerate(self.parcels):
                 if k not in taken and (found := finder(parcel, free)):
                     taken[k] = found[0]
                     free.remove(found[0])
-        for k, parcel in enumerate(parcels):
+        rows: dict[str, Record] = {}
+        for k, parcel in enumerate(self.parcels):
             new = parcel.main.path, parcel.main.sender
-            self._update(taken.get(k) or self.course.new_record(*new), parcel)
-        seen = {parcel.id for parcel in parcels if parcel.id}
-        # Format 1 could hold several records of one student. The best keeps the row.
-        for record in sorted(free, key=lambda record: not record.graded):
+            rows[parcel.id] = taken.get(k) or self.course.new_record(*new)
+            self._update(rows[parcel.id], parcel)
+        has_names = any(each.main.sender.lms == "canvas" for each in self.parcels)
+        for record in free:
             whose = self.owners[record.key]
-            stays = record.current and (self.adding or record.added)
-            record.current = stays and whose not in seen
-            seen |= {whose} if whose and record.current else set()
+            is_stale = record.sender.lms == "anonymous" and has_names
+            if whose and whose in rows and record.current:
+                rows[whose].displaced.append(record.key)
+                self.course.save(rows[whose])
+            stays = self.adding or (record.added and not is_stale)
+            record.current &= stays and not (whose and whose in rows)
+            rows |= {whose: record} if record.current else {}
             self.course.save(record)
 
-    def _parcels(self, files: list[File]) -> list[Parcel]:
-        matches = self.course.about.get("matches", {})
-        chosen = {
-            file.path: matches[mark]
-            for file in (files if matches else ())
-            if (mark := digest(file.path, _content(file))) in matches
-        }
-        follows = {_group(f.sender): chosen[f.path] for f in files if f.path in chosen}
-        with_id: dict[str, list[File]] = defaultdict(list)
-        by_name: dict[str, list[File]] = defaultdict(list)
-        for file in files:
-            follower = not file.is_notebook and follows.get(_group(file.sender))
-            whose = chosen.get(file.path) or follower or id_of(file.sender, self.roster)
-            (with_id[whose] if whose else by_name[_name(file.sender)]).append(file)
-        parcels = [self._parcel(whose, own, chosen) for whose, own in with_id.items()]
-        is_from_lms = any(file.sender.lms for file in files)
-        for own in by_name.values():
-            mains = self._attempts(own)
-            if not mains and not (is_from_lms or self.roster):
-                mains = [file for file in own if DOCUMENT.fullmatch(file.path)][-1:]
-            beside = [file for file in own if file not in mains]
-            # A name is no id: two notebooks under one may be two people's.
-            parcels += [Parcel("", main, _content(main), beside) for main in mains]
-            self.strays += [] if mains else own
-        return parcels
-
-    def _parcel(self, whose: str, own: list[File], chosen: dict[str, str]) -> Parcel:
-        attempts = self._attempts(own) or own[-1:]
-        picked = [file for file in own if file.path in chosen]
-        rivals = picked or attempts
-        if all(file.sender.version for file in rivals):
-            rivals = [max(rivals, key=lambda file: file.sender.version)]
-        graded = {record.content for record in self.course.records}
-        main = max(reversed(rivals), key=lambda file: _content(file) in graded)
-        return Parcel(
-            whose,
-            main,
-            _content(main),
-            [file for file in own if file not in (*attempts, main)],
-            [f.path for f in own if f is not main and (f in attempts or f.is_notebook)],
-            len(rivals) > 1 and len({digest(self._work(file)) for file in rivals}) > 1,
-            bool(picked),
-        )
-
-    def _attempts(self, own: list[File]) -> list[File]:
-        """The notebooks, less any blank or stray one that came beside real work."""
-        notebooks = [file for file in own if file.is_notebook]
-        if len(notebooks) < 2:
-            return notebooks
-        return [file for file in notebooks if self._work(file)] or notebooks[-1:]
-
-    def _work(self, file: File) -> list:
-        try:
-            notebook, _ = repair(file.read(), self.course.assignment)
-        except Ungradable:
+    def _of_a_match(self, parcel: Parcel, free: list[Record]) -> list[Record]:
+        """A file that was graded before the teacher said whose it is."""
+        if not self._is_on_the_teachers_word(parcel):
             return []
-        return [(c.source, c.get("attachments")) for c in students_cells(notebook)]
+        same = [r for r in free if _is_of(r, parcel.main) and not r.replaced]
+        found = [r for r in same if r.matched or self._is_unclaimed(r)]
+        return [r for r in found if r.current or parcel.is_chosen_now]
+
+    def _of_this_student(self, parcel: Parcel, free: list[Record]) -> list[Record]:
+        # A match may be a slip, so it gets a record of its own, and can be taken back.
+        if parcel.is_chosen_now and self._is_on_the_teachers_word(parcel):
+            return []
+        theirs = [r for r in free if self.owners[r.key] == parcel.id != ""]
+        content = parcel.main.content
+        return sorted(theirs, key=lambda r: (not r.current, r.content != content))
 
     def _of_this_file(self, parcel: Parcel, free: list[Record]) -> list[Record]:
         def fits(record: Record) -> bool:
-            is_theirs = self.owners[record.key] == parcel.id
-            if record.file != parcel.main.path:
-                return (
-                    is_theirs and bool(parcel.id) and record.content == parcel.content
-                )
-            if record.content == parcel.content:
-                return is_theirs or self._is_unclaimed(record) and not record.replaced
+            if _is_of(record, parcel.main):
+                return self._is_unclaimed(record) and not record.matched
             # Work that comes by mail may have the very name of somebody else's.
-            return is_theirs and bool(parcel.id or not (self.adding or record.added))
+            by_mail = self.adding or record.added
+            is_nameless = not (parcel.id or self.owners[record.key])
+            return record.file == parcel.main.path and is_nameless and not by_mail
 
-        return sorted(filter(fits, free), key=lambda record: not record.current)
+        return list(filter(fits, free))
 
-    def _of_this_student(self, parcel: Parcel, free: list[Record]) -> list[Record]:
-        theirs = [record for record in free if self.owners[record.key] == parcel.id]
-        if parcel.id:
-            return sorted(theirs, key=lambda record: not record.current)
-        name, title = _name(parcel.main.sender), self.course.assignment.path.stem
-        theirs = [record for record in theirs if _name(record.sender) == name]
-        is_a_person = self.roster is None and title.casefold() not in name
-        is_sure = is_a_person and len(theirs) == self.namesakes[name] == 1
-        return theirs if is_sure else []
+    def _of_a_name(self, parcel: Parcel, free: list[Record]) -> list[Record]:
+        """With no roster, a name from the class's download is all that we have."""
+        name, title = parcel.main.sender.folded, self.course.assignment.path.stem
+        if parcel.id or self.roster or title.casefold() in name:
+            return []
+        theirs = [r for r in free if not self.owners[r.key] and r.sender.folded == name]
+        is_sure = len(theirs) == self.namesakes[name] == 1
+        is_only_mailed = is_sure and theirs[0].added and not theirs[0].replaced
+        return theirs if is_sure and not (self.adding and is_only_mailed) else []
 
     def _of_a_code(self, parcel: Parcel, free: list[Record]) -> list[Record]:
         """Canvas has shown the names. An attachment is the same under either."""
@@ -212,44 +122,68 @@ class Intake:
                     found[words].add(parcel.id)
         return found
 
-    def _of_a_lost_name(self, parcel: Parcel, free: list[Record]) -> list[Record]:
+    def _renamed(self, parcel: Parcel, free: list[Record]) -> list[Record]:
         """The same file, which the teacher has renamed."""
-        same = [record for record in free if record.content == parcel.content]
-        same = [r for r in same if self._is_unclaimed(r) and r.file not in self.present]
-        is_sure = len(same) == self.copies[parcel.content] == 1
+        same = [
+            record
+            for record in free
+            if record.content == parcel.main.content
+            if self._is_unclaimed(record) and record.file not in self.present
+        ]
+        is_sure = len(same) == self.copies[parcel.main.content] == 1
         return same if is_sure and not (self.adding or same[0].added) else []
 
     def _is_unclaimed(self, record: Record) -> bool:
         whose = id_of(record.sender, self.roster)
         return not whose or whose.startswith(UNKNOWN)
 
+    def _is_on_the_teachers_word(self, parcel: Parcel) -> bool:
+        is_named = parcel.id == id_of(parcel.main.sender, self.roster)
+        return parcel.main.is_notebook and not is_named
+
     def _update(self, record: Record, parcel: Parcel) -> None:
-        main, is_new = parcel.main, record.content != parcel.content
+        main, is_new = parcel.main, record.content != parcel.main.content
+        if record.matched and parcel.is_matched and record.matched != parcel.id:
+            self._take_back(record)
         if self.adding and record.content and not main.is_notebook:
             record.beside |= self._kept(main, [main, *parcel.beside])
-        elif not (is_new and self._has_later_work(record, parcel)):
+            record.added = True
+        elif is_new and self._has_later_work(record, parcel):
+            record.passed_over = list(dict.fromkeys([*record.passed_over, main.path]))
+        else:
             if is_new:
                 record.replaced += [record.content] * bool(record.content)
                 record.is_first = self.is_first_run
-            record.added |= self.adding and (is_new or not record.current)
             if is_new or not record.added:
                 record.beside = {}
+            record.added |= self.adding and (is_new or not record.current)
             record.file, record.sender = main.path, main.sender
-            record.content, record.fault = parcel.content, self._keep(main)
+            record.content, record.fault = main.content, self._keep(main)
             record.beside |= self._kept(main, parcel.beside)
             record.passed_over, record.in_doubt = parcel.passed_over, parcel.in_doubt
-            record.matched = parcel.id if parcel.is_chosen else ""
+            record.matched = parcel.id if parcel.is_matched else ""
         record.current = True
         self.course.save(record)
 
+    def _take_back(self, record: Record) -> None:
+        """Undo a mistaken match: the first student has their own row again."""
+        for key in record.inherited:
+            self.course.database.disinherit(record.key, key)
+        for key in record.displaced:
+            self.records[key].current = True
+        record.inherited, record.displaced = [], []
+
     def _has_later_work(self, record: Record, parcel: Parcel) -> bool:
-        """The first download is graded again, after a resubmission has come in."""
-        if parcel.is_chosen or not record.content:
+        """An old download is graded again, after a resubmission has come in."""
+        if parcel.is_chosen_now or not record.content:
             return False
         held, offered = record.sender.version, parcel.main.sender.version
         if held and offered and held != offered:
-            return held > offered
-        return record.added and not self.adding and parcel.content in record.replaced
+            is_usable = record.graded or not record.graded_as
+            return held > offered and (is_usable or record.added)
+        earlier = [self.records[key] for key in record.displaced]
+        older = record.replaced + [c for r in earlier for c in (r.content, *r.replaced)]
+        return (record.added or bool(earlier)) and parcel.main.content in older
 
     def _keep(self, main: File) -> str:
         """Keep the notebook, or say why not."""
@@ -278,20 +212,9 @@ class Intake:
         return kept
 
 
-def _content(file: File) -> str:
-    try:
-        return digest(file.read())
-    except Ungradable:
-        return digest(file.path)
+def _is_of(record: Record, file: File) -> bool:
+    return (record.file, record.content) == (file.path, file.content)
 
 
 def _written(notebook: NotebookNode) -> list[tuple[str, str]]:
     return [(c.id, c.source) for c in students_cells(notebook) if is_written(c)]
-
-
-def _name(sender: Sender) -> str:
-    return sender.name.casefold()
-
-
-def _group(sender: Sender) -> str:
-    return sender.id or _name(sender)

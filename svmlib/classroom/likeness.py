@@ -10,6 +10,7 @@ import ast
 import builtins
 import re
 from collections import Counter, defaultdict
+from contextlib import suppress
 from itertools import combinations
 from typing import NamedTuple
 
@@ -149,10 +150,12 @@ def _runs(cell: NotebookNode) -> tuple[Measure, frozenset]:
 
 
 def _code_tokens(source: str) -> list[str]:
-    try:
-        tree = ast.parse(source)
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return re.findall(r"\w+|\S", source)
+    with suppress(SyntaxError, ValueError, RecursionError, MemoryError):
+        source = ast.unparse(_without_names(ast.parse(source)))
+    return re.findall(r"\w+|\S", source)
+
+
+def _without_names(tree: ast.AST) -> ast.AST:
     for node in ast.walk(tree):
         if isinstance(node, ast.Name) and not hasattr(builtins, node.id):
             node.id = "name"
@@ -160,4 +163,4 @@ def _code_tokens(source: str) -> list[str]:
             node.arg = "name"
         elif isinstance(node, ast.Constant) and isinstance(node.value, str):
             node.value = ""
-    return re.findall(r"\w+|\S", ast.unparse(tree))
+    return tree

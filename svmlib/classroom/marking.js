@@ -3,7 +3,7 @@
 const $ = (id) => document.getElementById(id);
 const LETTERS = "abcdefghijklmnopqrstuvwxyz";
 
-let questions, question, place, shown;
+let questions, question, place, shown, asOpened;
 let bank = []; // the lines of this question's comments
 let unsaved = {}; // what has been typed for `shown` and not yet sent
 let queue = Promise.resolve(); // saves and moves happen in turn
@@ -45,6 +45,7 @@ async function save() {
   Object.assign(question.answers[place], { waits: shown.waits, comment: shown.comment ?? "" });
   if (!Object.keys(unsaved).length) say("Saved ✓");
   showState();
+  if ("mark" in sending) requireAMark();
 }
 
 function typed(change) {
@@ -53,11 +54,23 @@ function typed(change) {
   inTurn(save);
 }
 
-// What is no number is sent as text, and the server says what is wanted.
-function typedMark() {
+// Null for an empty box, and NaN for what cannot be a mark.
+function markInBox() {
   const text = $("mark").value.trim().replace(",", ".");
-  if (text === ".") return;
-  typed({ mark: text === "" ? null : /^\d*\.?\d*$/.test(text) ? Number(text) : text });
+  if (text === "" || text === ".") return null;
+  return /^\d*\.?\d*$/.test(text) && Number(text) <= question.points ? Number(text) : NaN;
+}
+
+// The 2 of "2/3" has been saved by now, so a slip puts back what was there before.
+function typedMark() {
+  const mark = markInBox();
+  typed(Number.isNaN(mark) ? { ...asOpened } : { mark, waits: false });
+}
+
+function requireAMark() {
+  if (question && Number.isNaN(markInBox())) {
+    throw new Error(`Give a mark from 0 to ${question.points}.`);
+  }
 }
 
 // The boxes are closed during a move, so that no key can land on the wrong answer.
@@ -67,6 +80,7 @@ function move(choose) {
   inTurn(async () => {
     try {
       await save();
+      if ($("mark").value !== String(asOpened?.mark)) requireAMark();
       await choose();
     } finally {
       $("mark").readOnly = $("comment").readOnly = false;
@@ -81,7 +95,7 @@ async function open(to, at) {
     $("guide").scrollTop = 0;
     bank = [];
   }
-  [question, place] = [to, at];
+  [question, place, asOpened] = [to, at, { mark: shown.mark, waits: shown.waits }];
   const lines = to.answers.flatMap((answer) => linesOf(answer.comment));
   bank = [...new Set([...bank.filter((line) => lines.includes(line)), ...lines])];
   history.replaceState(null, "", `marking#${encodeURIComponent(to.id)}/${at + 1}`);
@@ -109,7 +123,7 @@ function showState() {
   $("mark").placeholder = isAutomatic ? shown.score : "";
   notice(
     shown.waits && shown.mark !== null
-      ? "This work has changed since it was marked. Enter keeps the mark."
+      ? "This work, or what it is worth, has changed since it was marked. Enter keeps the mark."
       : isAutomatic
         ? `This has ${shown.score} automatically. A mark of yours replaces that.`
         : "",
@@ -159,6 +173,7 @@ function toggle(line) {
 
 async function nextUnmarked() {
   if (shown.waits && shown.mark !== null) {
+    requireAMark();
     unsaved.mark = shown.mark; // the teacher has looked again
     await save();
   }

@@ -113,10 +113,12 @@ class _Answer(_Handler):
         most, mark = self.course.assignment.questions[question], given.get("mark")
         if given.get("seen") != record.answers[question]:
             return self._refuse(409, "This answer has just been resubmitted. Reload.")
-        if not (mark is None or type(mark) in (int, float) and 0 <= mark <= most):
+        is_fair = mark is None or type(mark) in (int, float) and 0 <= mark <= most
+        if not (is_fair or mark == self._state(record, question)["mark"]):
             return self._refuse(400, f"Give a mark from 0 to {most:g}.")
         if "mark" in given:
-            self.course.database.give_mark(record.key, question, mark)
+            waits = bool(given.get("waits"))
+            self.course.database.give_mark(record.key, question, mark, waits)
         if "comment" in given and (holder := self._comment_holder(question)):
             self.course.database.give_comment(record.key, holder, str(given["comment"]))
         self.finish(self._state(record, question))

@@ -21,6 +21,7 @@ from svmlib.classroom.submissions import Ungradable
 ALONE = "*Opened alone, in Colab or VS Code?"
 INSTALL_NOTE = re.compile(re.escape(ALONE) + r"[^*]*\*")
 DEFINITION = re.compile(r"^(?:def|class) (\w+)", re.MULTILINE)
+PICTURE = re.compile(r"!\[|<img ")
 FENCE = re.compile(r"^```.*\n?", re.MULTILINE)
 # A submitted cell, and which of the handout's cells it is, if any.
 Placed = tuple[Cell, int | None]
@@ -35,7 +36,7 @@ def repair(content: bytes, assignment: Assignment) -> tuple[NotebookNode, list[s
     order = list(dict.fromkeys(k for _, k in found if k is not None))
     shuffled = order != sorted(order)
     placed = _with_additions_apart(found, assignment)
-    has_new_text = any(k is None and c.source and c.kind != "code" for c, k in placed)
+    has_loose_work = any(k is None and c.source and c.kind != "code" for c, k in placed)
     strays = _stray_code(placed, assignment)
     placed = [(c, k) for c, k in placed if k is not None or c not in strays.values()]
     placed, adopted = _with_text_adopted(placed, handout)
@@ -56,13 +57,15 @@ def repair(content: bytes, assignment: Assignment) -> tuple[NotebookNode, list[s
                 before[k] += changed  # an import that they added still counts
         elif changed and is_written(cell):
             _fill(cell, _joined(changed))
+            # A copied cell may stand for another question, and so may a photograph.
+            has_loose_work |= len(changed) > 1 or bool(PICTURE.search(cell.source))
         elif changed:  # the last copy wins, as it would in a run from the top
             before[k] += changed[:-1]
             _fill(cell, changed[-1])
         built += [_own(own, f"{k}-{j}") for j, own in enumerate(before[k])]
         built.append(cell)
         built += [_own(own, f"{k}_{j}") for j, own in enumerate(after[k])]
-    notebook.cells, notebook.metadata.loose_work = built, ["text"] * has_new_text
+    notebook.cells, notebook.metadata.loose_work = built, ["text"] * has_loose_work
     notes = [f"{what}: {some(where)}" for what, where in trouble.items()]
     return notebook, notes + ["reordered cells, put back in order"] * shuffled
 

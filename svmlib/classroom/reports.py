@@ -8,7 +8,7 @@ from svmlib.classroom import feedback, likeness, sheet_setting, upload
 from svmlib.classroom.assignment import Assignment, grade_id, is_test
 from svmlib.classroom.course import Course
 from svmlib.classroom.execution import error_of
-from svmlib.classroom.intake import owner
+from svmlib.classroom.parcels import owner
 from svmlib.classroom.results import Result, gather
 from svmlib.classroom.roster import Roster
 from svmlib.classroom.submissions import File

@@ -9,7 +9,7 @@ from svmlib.classroom.answers import students_cells
 from svmlib.classroom.assignment import is_test
 from svmlib.classroom.course import Course, Record
 from svmlib.classroom.database import Marks
-from svmlib.classroom.intake import UNKNOWN, owner
+from svmlib.classroom.parcels import UNKNOWN, owner
 from svmlib.classroom.repair import some
 from svmlib.classroom.roster import Roster, Student
 

@@ -6,9 +6,10 @@ import re
 from IPython.core.inputtransformer2 import TransformerManager
 from nbformat import NotebookNode
 
-HIDDEN = "application/x-svmlib-hidden-tests-begin"
-# It begins with `pass` so that it cannot parse inside an expression.
-SIGNAL = f"pass; __import__('IPython').display.publish_display_data({{'{HIDDEN}': ''}})"
+HIDDEN = "hidden-tests-begin"
+# It travels in the kernel's reply, where no capture of output can stop it. It begins
+# with `pass` so that it cannot parse inside an expression.
+SIGNAL = f"pass; get_ipython().payload_manager.write_payload({{'source': '{HIDDEN}'}})"
 HIDDEN_BEGINS = re.compile(
     r"^.*BEGIN HIDDEN TESTS.*(?=\n(?:[ \t]*(?:#.*)?\n)*(?P<indent>[ \t]*))",
     re.MULTILINE,
@@ -28,7 +29,8 @@ def without_installs(code: str) -> str:
 def with_hidden_signal(code: str) -> tuple[str, bool]:
     """A test that says when its hidden part begins, and whether it could be made to."""
     signalling = HIDDEN_BEGINS.sub(lambda line: line["indent"] + SIGNAL, code)
-    return (signalling, True) if _statements(signalling) else (code, False)
+    body = re.sub(r"\A\s*%%.*", "", signalling)  # below a cell magic, such as %%time
+    return (signalling, True) if _statements(body) else (code, False)
 
 
 def definitions(code: str) -> str:

@@ -37,6 +37,10 @@ class Sender:
     version: str = ""  # sorts a student's attempts, where the LMS tells them apart
     prefix: str = ""
 
+    @property
+    def folded(self) -> str:
+        return self.name.casefold()
+
 
 def named_by_lms(path: str) -> Sender | None:
     parts = path.split("/")
@@ -58,9 +62,16 @@ def named_together(paths: list[str]) -> list[Sender | None]:
     names_for = Counter(number for number, _ in canvas)
     blackboard = sorted({s.id for s in senders if s and s.lms == "blackboard"})
     title = os.path.commonprefix(blackboard).rpartition("_")[0] + "_"
+    attempts = {
+        s.version for s, p in zip(senders, paths) if s and p.lower().endswith(".ipynb")
+    }
     for k, sender in enumerate(senders):
-        if sender and sender.lms == "canvas" and names_for[sender.id] > 1:
-            senders[k] = None  # a_2026_101_hw and b_2026_102_hw only look like it
+        if sender and sender.lms == "canvas":
+            # a_2026_101_hw and b_2026_102_hw only look like Canvas's, and so do
+            # hw_1_101_a and hw_1_102_b.
+            fewest = 2 if len(sender.id) < 3 else 3
+            is_a_title = len(names_for) == 1 and len(attempts) >= fewest
+            senders[k] = None if is_a_title or names_for[sender.id] > 1 else sender
         elif sender and sender.lms == "blackboard" and len(blackboard) > 1:
             senders[k] = replace(sender, name=sender.id.removeprefix(title))
     return senders
@@ -72,7 +83,8 @@ def named_plainly(parts: list[str], assignment: str) -> Sender:
     stem = PurePosixPath(parts[0]).stem.removesuffix(".ipynb")
     rest = re.sub(re.escape(assignment), "", stem, flags=re.IGNORECASE)
     name = COPY_SUFFIX.sub("", rest.removeprefix("Copy of ")).strip(" _-")
-    return Sender(name or stem)
+    is_resent = re.fullmatch(r"-\d\d?", rest)  # a second hw.ipynb becomes hw-1.ipynb
+    return Sender(stem if is_resent or not name else name)
 
 
 def _sortable(version: str) -> str:

@@ -11,6 +11,7 @@ import nbformat
 from nbformat import NotebookNode
 
 from svmlib._files import write_whole
+from svmlib.classroom.answers import students_cells
 from svmlib.classroom.assignment import KERNEL, Assignment, new_cell, to_bytes
 from svmlib.classroom.likeness import who
 from svmlib.classroom.pictures import Pictures
@@ -96,28 +97,31 @@ def check_ids(results: list[Result], roster: Roster | None) -> None:
     """Marks for a classmate's numbers wait, until the teacher vouches with --match."""
     users: dict[str, list[Result]] = defaultdict(list)
     for result in results:
-        if result.notebook:
+        if result.notebook and students_cells(result.notebook):
             users[typed_id(result.notebook)].append(result)
+    for result in users.pop("", ()):
+        _hold(result, "no student id can be read, so the numbers are unknown")
     for typed, together in users.items():
         holder = roster.known_as(typed) if roster else None
         for result in together:
             own = result.student.aliases if result.student else {result.id.casefold()}
             others = [other for other in together if other is not result]
-            if typed in own - {""} or not (typed or result.total):
+            if typed in own:
                 continue
-            flag = f"the numbers of the id {typed!r}"
-            if holder or others or typed in (EXAMPLE, ""):
-                whose = f", which is {holder.name}'s" if holder else ""
-                result.flags.append(
-                    flag + whose + f", as has {who(others)}" * bool(others)
-                )
-                if result.record and not result.record.matched:
-                    result.queries.append(
-                        "these may be another student's numbers: to accept them, use "
-                        f"--match FILE={result.id or 'ID'}"
-                    )
-            elif len(own) > 1:  # the roster has students' ids, and this is not one
-                result.flags.append(f"{flag}, which is not on the roster")
+            if holder:
+                result.flags.append(f"typed {typed!r}, the id of {holder.name}")
+            elif others:
+                result.flags.append(f"typed {typed!r}, as did {who(others)}")
+            elif len(own) > 1 or typed == EXAMPLE:  # the roster has students' own ids
+                result.flags.append(f"typed {typed!r}, which is not on the roster")
+            if holder or others or typed == EXAMPLE:
+                _hold(result, "these may be another student's numbers")
+
+
+def _hold(result: Result, reason: str) -> None:
+    if result.record and not result.record.matched:
+        cure = f"--match FILE={result.id or 'ID'}"
+        result.queries.append(f"{reason}: to accept the marks, use {cure}")
 
 
 def _notebook(name: str, seed: int, topics: list[str]) -> bytes:

@@ -13,10 +13,11 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import IO
 
+from svmlib.classroom.assignment import digest
 from svmlib.classroom.senders import Sender, named_by_lms, named_plainly, named_together
 
 MOST_BYTES = 50_000_000
@@ -45,17 +46,28 @@ class File:
         prefix = self.sender.prefix
         return self.path.partition(prefix)[2].lstrip("/") if prefix else self.path
 
+    @cached_property
+    def content(self) -> str:
+        """Its digest."""
+        try:
+            return digest(self.read())
+        except Ungradable:
+            return digest(self.path)
+
     def read(self) -> bytes:
         return _read(self.open)
 
 
 def collect(source: Path, assignment: str) -> list[File]:
     """Every file but clutter, each with what its name says of its sender."""
+    is_zip = source.suffix.lower() == ".zip" or (
+        not source.suffix and zipfile.is_zipfile(source)
+    )
     if source.is_dir():
         files, folder = dict(_in_folder(source)), source.name
-    elif is_notebook(source.name) and source.exists():
+    elif source.is_file() and not is_zip:
         files, folder = {source.name: partial(io.FileIO, source)}, source.parent.name
-    elif zipfile.is_zipfile(source):
+    elif is_zip and zipfile.is_zipfile(source):
         files, folder = dict(_in_zip(zipfile.ZipFile(source))), source.stem
     else:
         raise ValueError(f"{source} is not a folder, a readable zip or a notebook.")
@@ -66,10 +78,6 @@ def collect(source: Path, assignment: str) -> list[File]:
         for name, opener in _with_inner_zips(files)
         if not any(map(CLUTTER.fullmatch, name.split("/")))
     }
-    if not any(map(is_notebook, files)):
-        raise ValueError(
-            f"{source} holds no .ipynb file. Name the submissions' folder."
-        )
     tops = {name.partition("/")[0] for name in files}
     wrapped = len(tops) == 1 and sum(map(is_notebook, files)) > 1
     names = sorted(files)

@@ -54,9 +54,9 @@ def write(
                 pages[_moodle_path(result)] = feedback.page(blocks)
             elif name := _canvas_name(result):
                 pages[name] = feedback.notebook(blocks)
-        lines += [f"upload/feedback.zip has {len(pages)} students' feedback."] * bool(
-            pages
-        )
+        lines += [
+            f"Students with feedback in upload/feedback.zip: {len(pages)}."
+        ] * bool(pages)
         if beyond := len(final) - len(pages):
             lines.append(
                 f"Canvas takes feedback only on files sent through it. Send {beyond} "

@@ -96,11 +96,14 @@ def test_marking_by_question(browser, tmp_path):
         picture = work.locator("img[src]")
         assert picture.evaluate("e => e.naturalWidth") == 1200
         assert picture.bounding_box()["width"] <= work.bounding_box()["width"]
-        keys.type("7\n")
+        keys.type("2/3\n", delay=100)
         expect(page.locator("#saved")).to_have_text(
             "Not saved. Give a mark from 0 to 5."
         )
         assert whose(1) == first
+        page.reload()
+        expect(page.locator("nav")).to_contain_text("3 to mark")
+        assert whose(1) == first and mark.input_value() == ""
         mark.fill("3,5")
         page.locator("#comment").fill("Mind $b$.\nAnd <b> too.")
         expect(page.locator("#preview math")).to_have_text("b")

@@ -19,7 +19,7 @@ from svmlib.classroom.assignment import Assignment, to_bytes
 from svmlib.classroom.execution import Limits, execute
 from svmlib.classroom.markup import to_html
 from svmlib.classroom.repair import repair
-from tests.classroom import cell, feedback_of, give, grade, hand_in
+from tests.classroom import cell, feedback_of, give, grade, graded_cell, hand_in
 from tests.helpers import ROOT
 from tools.class_maker import solved
 from tools.lms_maker import photo, saved_by_colab
@@ -234,3 +234,41 @@ def test_an_answer_cannot_run_fetch_or_restyle_anything(text):
     tags = shown(text)()
     assert not {t.name for t in tags} & {"script", "iframe", "style", "form", "svg"}
     assert not [a for t in tags for a in t.attrs if re.match("href|src|on|style|id", a)]
+
+
+def test_an_answer_typed_after_the_prompt_is_whole():
+    notebook = deepcopy(FIRST.handout)
+    cell(notebook, "q1_worst_case").source += ": since f(x) is convex (Jensen)"
+    mended, _ = repair(to_bytes(notebook), FIRST)
+    assert cell(mended, "q1_worst_case").source.endswith("f(x) is convex (Jensen)")
+
+
+@pytest.mark.parametrize("where", ["nowhere", "a copied cell", "a photograph"])
+def test_one_answers_cell_may_hold_anothers(where):
+    notebook = solved(FIRST)
+    first, second = cell(notebook, "q1_worst_case"), cell(notebook, "q2_by_hand")
+    first.source += "![](page.jpg)" * (where == "a photograph")
+    second.metadata = (first if where == "a copied cell" else second).metadata
+    mended, _ = repair(to_bytes(notebook), FIRST)
+    assert bool(mended.metadata.loose_work) == (where != "nowhere")
+
+
+@pytest.mark.slow
+def test_no_hidden_line_shows_through_a_blank_or_a_capture(assignment, tmp_path):
+    teacher = nbformat.read(assignment.path, 4)
+    test = cell(teacher, "t2")
+    test.source = f"%%capture\n{test.source}"
+    hidden = cell(teacher, "t3").source.partition("\n")[2]
+    by_hand = f"### BEGIN SOLUTION\n1\n### END SOLUTION\n{hidden}"
+    teacher.cells.append(
+        graded_cell(new_code_cell, "c", by_hand, solution=True, points=1)
+    )
+    nbformat.write(teacher, assignment.path)
+    assignment = Assignment(assignment.path)
+    notebook = deepcopy(assignment.handout)
+    cell(notebook, "q2").source = "def power_2(x): return 1"
+    cell(notebook, "q3").source = f"x = {'+'.join('1' * 900)}"  # too deep to compare
+    hand_in(tmp_path / "class", "a", notebook)
+    row = grade(tmp_path / "class", assignment, tmp_path / "out")["a"]
+    page = feedback_of(tmp_path / "out", row)
+    assert "A hidden test failed" in page and not re.search("4321|secret", page)

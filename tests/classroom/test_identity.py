@@ -15,6 +15,7 @@ from tests.classroom import (
     feedback_of,
     give,
     importers,
+    make_assignment,
     read_csv,
     run,
 )
@@ -299,3 +300,119 @@ def test_grading_needs_no_activated_environment_nor_a_plain_folder_name(desk):
     subprocess.run(command, env=os.environ | {"PATH": os.defpath}, check=True)
     assert read_csv(out / "gradebook.csv")[0]["total"] == "5"
     assert (out / "gradebook.db").exists()
+
+
+def uploaded(desk):
+    return importers.moodle_marks(desk.out / "upload/marks.csv", 10)
+
+
+FROM_MOODLE = {
+    "Twin Name_4401_assignsubmission_file/a.ipynb": "First.",
+    "Twin Name_4402_assignsubmission_file/powers.ipynb": "Theirs.",
+}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("at_once", [False, True])
+def test_mailed_work_counts_once_matched_and_a_slip_can_be_taken_back(desk, at_once):
+    rows = desk.grade(FROM_MOODLE, lms.moodle_roster(PUPILS, False))
+    give(desk.out, rows["4401"], 1, "For the first.")
+    give(desk.out, rows["4402"], 2, "For the second.")
+    mailed = {"powers.ipynb": "Better."}
+    if not at_once:
+        assert "--match" in desk.grade(mailed, None, "--add")["powers.ipynb"]["status"]
+        assert desk.command(FROM_MOODLE, None, "--match", "powers.ipynb=4401") == 1
+    desk.grade(mailed, None, "--add", "--match", "powers.ipynb=4402")
+    desk.grade(FROM_MOODLE)
+    rows = desk.grade(mailed, None, "--add", "--match", "powers.ipynb=4401")
+    assert uploaded(desk) == {"4402": 7} and rows["4401"]["total"] == "6"
+    page = feedback_of(desk.out, rows["4401"])
+    assert "For the first." in page and "For the second." not in page
+    give(desk.out, rows["4401"], 5)
+    for options in ([], ["--add"], []):
+        rows = desk.grade(FROM_MOODLE, None, *options)
+        assert uploaded(desk) == {"4401": 10, "4402": 7} and len(rows) == 3
+
+
+@pytest.mark.slow
+def test_a_choice_settles_nothing_about_later_work(desk):
+    folder = "Twin Name_4401_assignsubmission_file"
+    files = FROM_MOODLE | {f"{folder}/b.ipynb": "B."}
+    desk.grade(files, lms.moodle_roster(PUPILS, False), "--match", "b.ipynb=4401")
+    assert "say which" not in desk.grade(files)["4401"]["status"]
+    row = desk.grade(files | {f"{folder}/c.ipynb": "C."})["4401"]
+    assert "say which" in row["status"] and row["file"].endswith("b.ipynb")
+    desk.grade({f"{folder}/d.ipynb": "D."}, None, "--add")
+    assert desk.grade(files)["4401"]["file"].endswith("d.ipynb")
+
+
+@pytest.mark.slow
+def test_two_notebooks_in_one_attempt_are_asked_about(desk):
+    inner = {name: desk.work(name) for name in ("draft.ipynb", "final.ipynb")}
+    content = lms.write_zip(desk.root / "inner.zip", inner).read_bytes()
+    assert "say which" in desk.grade({"a_4401_999_hw.zip": content})["4401"]["status"]
+
+
+@pytest.mark.slow
+def test_the_right_download_undoes_the_wrong_one(desk):
+    right = {"a_4401_901_hw.ipynb": "A."}
+    give(desk.out, desk.grade(right)["4401"], 4)
+    other = to_bytes(solved(make_assignment(desk.root, "roots", (5, 7))))
+    assert desk.grade({"a_4401_902_roots.ipynb": other})["4401"]["total"] == "0"
+    row = desk.grade(right)["4401"]
+    assert (row["total"], row["to_mark"]) == ("9", "0")
+
+
+@pytest.mark.slow
+def test_a_mark_waits_again_when_its_questions_points_change(desk):
+    files, path = {"a_4401_901_hw.ipynb": "A."}, desk.assignment.path
+    give(desk.out, desk.grade(files)["4401"], 5)
+    path.write_bytes(path.read_bytes().replace(b'"points": 5', b'"points": 4'))
+    assert desk.grade(files)["4401"]["to_mark"] == "4"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "names",
+    [
+        ["hw_1_20261001_a", "hw_1_20261002_b"],
+        ["hw_2026_101_a", "hw_2026_102_b", "hw_2026_103_c"],
+        ["powers-1", "powers-2"],
+    ],
+)
+def test_a_number_in_a_plain_name_is_not_an_id(desk, names):
+    files = {f"{name}.ipynb": name for name in names}
+    assert set(desk.grade(files)) == set(files)
+    assert desk.command(files, [["id", "name"], ["1", "One"], ["2", "Two"]]) == 1
+
+
+@pytest.mark.slow
+def test_with_no_roster_a_name_that_came_by_mail_needs_the_teachers_word(desk):
+    desk.grade({"a.ipynb": "A."})
+    desk.grade({"late/b.ipynb": "B."}, None, "--add")
+    desk.grade({"a (1).ipynb": "A again."}, None, "--add")
+    rows = desk.grade({"late/c.ipynb": "C."}, None, "--add")
+    assert set(rows) == {"a (1).ipynb", "late/b.ipynb", "late/c.ipynb"}
+    rows = desk.grade({"new.ipynb": "A3."}, None, "--add", "--match", "new.ipynb=a")
+    assert rows["a"]["file"] == "new.ipynb" and len(rows) == 3
+    assert desk.grade({"a.ipynb": "A."})["a"]["file"] == "new.ipynb"
+
+
+@pytest.mark.slow
+def test_a_scan_that_was_added_stays(desk):
+    files = {"4401.ipynb": "YOUR ANSWER HERE"}
+    assert desk.grade(files, PLAIN)["4401"]["to_mark"] == "0"
+    desk.grade({"4401.jpg": lms.photo()}, None, "--add")
+    row = desk.grade(files)["4401"]
+    assert (row["total"], row["to_mark"], row["late"]) == ("5", "5", "")
+
+
+@pytest.mark.slow
+def test_an_anonymous_row_does_not_outlast_the_names(desk):
+    desk.grade(
+        {"anon_a_901_hw.ipynb": "A."}, lms.canvas_roster(PUPILS), "--column", 5512
+    )
+    desk.grade({"LATE_anon_b_902_hw.ipynb": "B."}, None, "--add")
+    rows = desk.grade({"a_4401_901_hw.ipynb": "A.", "b_4402_903_hw.ipynb": "New."})
+    assert set(rows) == {"4401", "4402", "4403"}
+    assert (desk.out / "upload/marks.csv").exists()

@@ -134,25 +134,27 @@ def filled_in(sheet, typed, numbers_of):
 
 @pytest.mark.slow
 def test_a_sheet_is_marked_on_each_students_own_numbers(sheet, tmp_path):
-    pupils = [lms.Pupil(str(k), "Number", f"n{k}", "") for k in range(4401, 4406)]
+    pupils = [lms.Pupil(str(k), "Number", f"n{k}", "") for k in range(4401, 4407)]
     works = [
         filled_in(sheet, " U4401", "u4401"),
         filled_in(sheet, "u4402", "u4401"),  # the first student's answers
         filled_in(sheet, "u4401", "u4401"),  # and their id too
         filled_in(sheet, "u4440", "u4440"),  # a slip of the finger
         sheet[1].read_bytes(),
+        filled_in(sheet, "", "u4406"),
     ]
     files = {f"n_{p.id}_9{p.id}_week3.ipynb": work for p, work in zip(pupils, works)}
     source, out = lms.write_zip(tmp_path / "class.zip", files), tmp_path / "out"
     roster = lms.write_csv(tmp_path / "r.csv", lms.canvas_roster(pupils, "12.00"))
     rows = grade(source, sheet[0], out, "--roster", roster, "--column", 5512)
-    honest, copier, impostor, slip, blank = rows.values()
+    honest, copier, impostor, slip, blank, nameless = rows.values()
+    assert "no student id" in nameless["status"]
     assert (honest["status"], honest["flags"], blank["flags"]) == ("ok", "", "")
-    assert "which is n4401, Number's" in impostor["flags"]
+    assert "the id of n4401, Number" in impostor["flags"]
     assert "not on the roster" in slip["flags"]
     marks = importers.canvas_marks(out / "upload/marks.csv", 5512)
     assert marks.pop("4402") < 6
-    assert marks == {"4401": 12, "4403": "", "4404": 12, "4405": 0}
+    assert marks == {"4401": 12, "4403": "", "4404": 12, "4405": 0, "4406": ""}
     page, theirs = feedback_of(out, copier), Sheet("u4402", **sheet[0].sheet)
     label, part = labelled(1, drawn(theirs, 1))[0]
     assert f"The answer is {exact_answer(part)}." in page and "<math" in page
