@@ -79,8 +79,10 @@ class Assignment:
         self._seal_handout()
 
     def name_of(self, cell: NotebookNode) -> str:
-        """The question that this cell belongs to, such as "1b", or else its id."""
-        return (self._numbers | self.labels).get(grade_id(cell), grade_id(cell))
+        """The question that this cell belongs to, as "question 1b", or else its id."""
+        name = grade_id(cell)
+        number = (self._numbers | self.labels).get(name, name)
+        return name if number == name else f"question {number}"
 
     def files(self) -> dict[str, bytes]:
         """All that the teacher's notebook names, of the files beside it."""
@@ -137,6 +139,8 @@ class Assignment:
         notebook = deepcopy(self.blank)
         for cell in notebook.cells:
             label = self.labels.get(grade_id(cell))
+            if label and is_test(cell):  # JupyterLab's Run All then goes on past it
+                cell.metadata.tags = ["raises-exception"]
             if label and is_test(cell) and not cell.source.lstrip().startswith("%%"):
                 cell.source = f"# Checks for question {label}\n{cell.source}"
             elif label and cell.source == "YOUR ANSWER HERE":

@@ -31,6 +31,10 @@ from numpy.typing import ArrayLike
 
 __all__ = ["check_close", "forbid"]
 
+UNWRITTEN = (
+    "There is no answer yet. Replace `raise NotImplementedError()` with your code."
+)
+
 
 def check_close(
     answer: Any,
@@ -240,7 +244,8 @@ class _Tripwire:
 def _show_failure(
     shell: Any, kind: type, error: Any, trace: TracebackType, tb_offset: Any = None
 ) -> None:
-    lines = [f"\x1b[1;31mCheck failed:\x1b[0m {str(error) or 'this is not true.'}", ""]
+    message = str(error) or (UNWRITTEN if kind is NotImplementedError else "Not true:")
+    lines = [f"\x1b[1;31mCheck failed:\x1b[0m {message}", ""]
     places = zip(traceback.walk_tb(trace), traceback.extract_tb(trace))
     for (frame, _), place in places:
         if frame.f_globals is shell.user_global_ns:  # a cell's line, and no library's
@@ -252,7 +257,7 @@ def _show_failure(
 def _put_messages_first() -> None:
     shell = "IPython" in sys.modules and sys.modules["IPython"].get_ipython()
     if shell and not shell.custom_exceptions:  # IPython has room for one handler
-        shell.set_custom_exc((AssertionError,), _show_failure)
+        shell.set_custom_exc((AssertionError, NotImplementedError), _show_failure)
 
 
 _put_messages_first()

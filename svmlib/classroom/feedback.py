@@ -58,11 +58,14 @@ def blocks(assignment: Assignment, result: Result, show_hidden: bool) -> list[Bl
     )
     found = [
         Block("title", f"{assignment.name}: feedback for {result.name}"),
-        Block("note", "\n".join([f"{total}, for {file}", *result.notes])),
+        Block("note", f"{total}, for {file}"),
     ]
+    if result.notes:
+        found.append(Block("note", "\n".join(["The grader noticed:", *result.notes])))
     if result.notebook is not None:
         scores = (_score(assignment, result, name) for name in assignment.questions)
         found.append(Block("table", "\n".join(scores)))
+        found.append(Block("markdown", "*Printed output and plots are left out here.*"))
         found += _work(assignment, result, result.notebook, show_hidden)
     return found
 
@@ -128,6 +131,8 @@ def _verdict(error: NotebookNode, secrets: set[str], is_open: bool) -> str:
         return "A hidden test failed. It tries your answer on other inputs."
     if any(line in error.evalue or line in error.ename for line in secrets):
         return "This cell raised an error."
+    if (error.ename, error.evalue) == ("NotImplementedError", ""):
+        return "Your code stopped at `raise NotImplementedError()`."
     return describe(error)
 
 
@@ -185,5 +190,5 @@ def _markdown(block: Block) -> str:
             return f"{fence}python\n{block.text}\n{fence}"
         case "comment":
             lines = re.sub(r"<(?=[A-Za-z/!])", "< ", block.text).replace("\n", "  \n")
-            return f"**Comment.** {lines}"
+            return f"---\n\n#### Your teacher's comment\n\n{lines}\n\n---"
     return block.text

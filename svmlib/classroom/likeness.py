@@ -42,7 +42,10 @@ Runs = dict[str, tuple[Measure, frozenset]]  # for each answer
 
 def flag(assignment: Assignment, results: list[Result]) -> None:
     given = frozenset().union(*(_runs(cell)[1] for cell in assignment.blank.cells))
-    names = {grade_id(c): assignment.name_of(c) for c in assignment.blank.cells}
+    names = {
+        grade_id(c): assignment.name_of(c).removeprefix("question ")
+        for c in assignment.blank.cells
+    }
     sent = [(r, _answers(r.notebook, given)) for r in results if r.notebook]
     model = _answers(assignment.teacher, given)
     for result, answers in sent:

@@ -63,7 +63,9 @@ def named_together(paths: list[str]) -> list[Sender | None]:
     blackboard = sorted({s.id for s in senders if s and s.lms == "blackboard"})
     title = os.path.commonprefix(blackboard).rpartition("_")[0] + "_"
     attempts = {
-        s.version for s, p in zip(senders, paths) if s and p.lower().endswith(".ipynb")
+        s.version
+        for s, p in zip(senders, paths)
+        if s and s.lms == "canvas" and p.lower().endswith(".ipynb")
     }
     for k, sender in enumerate(senders):
         if sender and sender.lms == "canvas":

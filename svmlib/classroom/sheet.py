@@ -4,6 +4,7 @@ Handouts name what is here, so its names and the numbers that it draws must not 
 """
 
 import hashlib
+import os
 from dataclasses import dataclass
 from random import Random
 from string import ascii_lowercase
@@ -12,8 +13,9 @@ from typing import Any
 from svmlib.classroom import checks  # noqa: F401  (it puts a check's message first)
 from svmlib.exercises import practice
 from svmlib.exercises.notation import plain
-from svmlib.exercises.parts import Part
+from svmlib.exercises.parts import UNFORESEEN, Part, Pick
 from svmlib.exercises.problems import Problem
+from svmlib.exercises.reading import numbers_in
 
 __all__ = ["Sheet"]
 
@@ -43,21 +45,30 @@ class Sheet:
         display(*filter(None, [before, drawn(self, number).figure, after]))
 
     def read(self, label: str, answer: Any) -> None:
-        """Fail unless the answer has the right form. It may still be wrong."""
-        if answer is ... or answer is None:
-            raise AssertionError(f"{label} has no answer yet.")
-        status, message = _part(self, label).judge(answer)
+        """Say what the answer is read as, or fail if it cannot be. It may be wrong."""
+        part, running = _part(self, label), os.environ.get("NBGRADER_EXECUTION")
+        if running == "autograde":  # `mark` follows, and says more
+            return
+        if _is_blank(answer):
+            if running == "validate":
+                raise AssertionError(f"{label} has no answer yet.")
+            return print(f"{label} has no answer yet.")
+        status, message = _judged(part, answer)
         if status == "untouched":
             raise AssertionError(f"Your answer to {label} cannot be read. {message}")
-        print(f"{label} can be read. It is marked after you hand in.")
+        print(f"{label} is read as {_as_read(part, answer)}. It is marked later.")
 
 
 def mark(sheet: Sheet, label: str, answer: Any) -> None:
     """The hidden test. Its message goes into the feedback."""
     part = _part(sheet, label)
-    status, message = part.judge(answer)
+    status, message = _judged(part, answer)
     if status != "right":
-        raise AssertionError(f"{message} The answer is {exact_answer(part)}.")
+        gave = "nothing" if _is_blank(answer) else answer
+        hint = "" if _is_blank(answer) or message == UNFORESEEN else f" {message}"
+        raise AssertionError(
+            f"You gave {gave}.{hint} The answer is {exact_answer(part)}."
+        )
 
 
 def plain_id(student: Any) -> str:
@@ -77,10 +88,13 @@ def drawn(sheet: Sheet, number: int) -> Problem:
 def wording(sheet: Sheet, number: int) -> tuple[str, str]:
     """The text before the problem's picture, and after it."""
     problem = drawn(sheet, number)
-    asks = [
-        f"**{label}** {part.question()}\n\n*Marks: {part.marks}. Give* `{part.form()}`."
-        for label, part in labelled(number, problem)
-    ]
+    asks = []
+    for label, part in labelled(number, problem):
+        marks, form = (
+            f"{part.marks} mark{'s' * (part.marks > 1)}",
+            part.form().strip('[]"'),
+        )
+        asks.append(f"**{label}** *({marks}; give {form})* {part.question()}")
     return problem.setting, "\n\n".join(asks)
 
 
@@ -102,3 +116,20 @@ def edition_of(topics: list[str]) -> str:
 def _part(sheet: Sheet, label: str) -> Part:
     number = int(label[:-1])
     return dict(labelled(number, drawn(sheet, number)))[label]
+
+
+def _is_blank(answer: Any) -> bool:
+    return answer is ... or answer is None or not str(answer).strip()
+
+
+def _judged(part: Part, answer: Any) -> tuple[str, str]:
+    status, message = part.judge(answer)
+    return status, message.replace("`", "").replace('"', "")  # it is not Markdown here
+
+
+def _as_read(part: Part, answer: Any) -> str:
+    if isinstance(part, Pick):
+        return str(answer).strip().upper()
+    wanted = 1 if part.form() == "a number" else None
+    numbers = numbers_in(answer, wanted) or ()
+    return ", ".join(f"{x:g}" if isinstance(x, float) else str(x) for x in numbers)

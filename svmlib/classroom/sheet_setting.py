@@ -38,16 +38,16 @@ are {marks} marks.
 
 1. Type your student id between the quotes in the first cell, exactly as your teacher's
    class list has it. Then choose *Run → Run All Cells* to see your problems.
-2. Replace each `...` with your answer: a number such as `-5/2`, several as `[1, 1/2]`,
-   or a letter as `"B"`. Give exact answers.
-3. The cells below each answer check that it can be read. They do not say whether it is
-   right.
+2. Type each answer between its quotes: a number as `"-5/2"`, several as `"1, 1/2"`, a
+   letter as `"B"`. Give exact answers.
+3. Run that cell and those below it, to see how each answer is read. They do not say
+   whether it is right.
 
 **Handing in.** Choose *Kernel → Restart Kernel and Run All Cells*, and save. Upload
 this `.ipynb` file, and not a PDF of it. In Colab, get it with *File → Download →
 Download .ipynb*.
 
-{alone} Install the course's wheel first, as its chapters say.*"""
+{alone} Install svmlib first, as the top of each chapter says.*"""
 
 
 def write_sheet(out: Path, seed: int, topics: list[str]) -> tuple[Path, Path]:
@@ -132,9 +132,7 @@ def _notebook(name: str, seed: int, topics: list[str]) -> bytes:
     listed = "".join(f"    {json.dumps(topic)},\n" for topic in topics)
     cells = [
         _cell("markdown", "title", OPENING.format(name=name, marks=marks, alone=ALONE)),
-        _cell(
-            "code", "student", _answers([("STUDENT_ID", '""', EXAMPLE)]), solution=True
-        ),
+        _cell("code", "student", _answers([("STUDENT_ID", EXAMPLE)]), solution=True),
         _cell(
             "code",
             "setup",
@@ -145,9 +143,7 @@ def _notebook(name: str, seed: int, topics: list[str]) -> bytes:
     for k, problem in problems.items():
         parts = labelled(k, problem)
         heading = f"**{k} ({problem.marks} marks).** {problem.title}."
-        answers = [
-            (f"answer_{label}", "...", exact_answer(part)) for label, part in parts
-        ]
+        answers = [(f"answer_{label}", exact_answer(part)) for label, part in parts]
         cells += [
             _cell("markdown", f"heading_{k}", heading),
             _cell("code", f"problem_{k}", f"sheet.show({k})"),
@@ -161,12 +157,11 @@ def _notebook(name: str, seed: int, topics: list[str]) -> bytes:
     return to_bytes(nbformat.v4.new_notebook(cells=cells, metadata=metadata))
 
 
-def _answers(answers: list[tuple[str, str, str]]) -> str:
-    """Each is a variable, what the student finds there, and the example's answer."""
-    blank = [f"{name} = {stub}" for name, stub, _ in answers]
+def _answers(answers: list[tuple[str, str]]) -> str:
+    """Each is a variable and its answer. In quotes, no slip is a syntax error."""
+    blank = [f'{name} = ""' for name, _ in answers]
     solved = [
-        f"{name} = {json.dumps(right, ensure_ascii=False)}"
-        for name, _, right in answers
+        f"{name} = {json.dumps(right, ensure_ascii=False)}" for name, right in answers
     ]
     return "\n".join([*blank, "### BEGIN SOLUTION", *solved, "### END SOLUTION"])
 

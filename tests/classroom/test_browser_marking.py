@@ -1,15 +1,16 @@
-"""A teacher marks written answers in a browser, both ways, and grades again."""
+"""In a browser: a student fills in a sheet, and a teacher marks, both ways."""
 
 import re
 from contextlib import contextmanager
 
+import nbformat
 import pytest
 from playwright.sync_api import expect
 
 from svmlib.classroom.assignment import Assignment
-from tests.classroom import cell, feedback_of, grade, hand_in, make_assignment
+from tests.classroom import cell, feedback_of, grade, hand_in, make_assignment, run
 from tools.class_maker import solved
-from tools.lab import server
+from tools.lab import Lab, server
 from tools.lms_maker import photo
 
 SCRIPT = (
@@ -59,6 +60,27 @@ def test_a_mark_typed_into_formgrader_reaches_the_gradebook(browser, tmp_path):
     row = grade(tmp_path / "class", assignment, out, "--timeout", 99)["Zoë"]
     assert (row["total"], row["to_mark"]) == ("9", "0")
     assert "Nearly" in feedback_of(out, row)
+
+
+def test_run_all_shows_a_whole_sheet_and_goes_past_a_failed_check(browser, tmp_path):
+    out = tmp_path / "course"
+    assert (
+        run("sheet", "--seed", 5, "--chapters", "1-8", "--marks", 25, "--out", out) == 0
+    )
+    sheet = nbformat.read(out / "course.ipynb", 4)
+    cell(sheet, "student").source = 'STUDENT_ID = "u1"'
+    cell(sheet, "answers_1").source += '\nanswer_1a = "?"'
+    nbformat.write(sheet, out / "course.ipynb")
+    last = sheet.cells[-1].id.removeprefix("q")
+    with server(tmp_path, "svmlib.lab") as address:
+        notebook = Lab(browser, *address, out).open("course.ipynb", height=9000)
+        notebook.command("notebook:run-all-cells")
+        outputs = notebook.page.locator(".jp-OutputArea-output")
+        expect(outputs.filter(has_text=f"{last} has no answer yet")).to_have_count(1)
+        (failure,) = outputs.filter(has_text="Check failed").all_inner_texts()
+        assert failure.startswith("Check failed: Your answer to 1a cannot be read.")
+        assert not notebook.page.locator(".jp-OutputArea").get_by_text("Error").count()
+        notebook.close()
 
 
 @pytest.mark.usefixtures("quickly")

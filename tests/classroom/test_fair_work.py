@@ -66,7 +66,7 @@ def test_a_function_counts_wherever_it_was_typed(where):
         notebook.cells.insert(2 if where == "above" else 99, new_code_cell(code))
     mended, notes = repair(to_bytes(notebook), FIRST)
     assert cell(mended, "q1_tolerance").source.strip().endswith(code)
-    assert "answered in a new cell: 1b" in notes
+    assert "answered in a new cell: question 1b" in notes
 
 
 @pytest.mark.slow

@@ -171,12 +171,16 @@ def test_a_sheet_tells_a_student_if_an_answer_can_be_read_and_no_more(sheet, cap
     assert not re.search(r"SOLUTION|mark\(|example", handout.read_text("utf-8"))
     mine = Sheet("u1", **assignment.sheet)
     right = exact_answer(labelled(1, drawn(mine, 1))[0][1])
-    for answer in (right, re.sub(r"\d+", "97", right)):
-        mine.read("1a", answer)
-        assert capsys.readouterr().out.startswith("1a can be read.")
-    for answer, message in ((..., "no answer yet"), ("?", "cannot be read")):
-        with pytest.raises(AssertionError, match=message):
-            mine.read("1a", answer)
+    for typed, read in (("5^2", "25"), ("6/4", "3/2"), ("0.5", "0.5")):
+        mine.read("1a", re.sub(r"[^(), ]+", typed, right))
+        said = capsys.readouterr().out
+        assert re.fullmatch(
+            rf"1a is read as {read}(, {read})*\. It is marked later\.\n", said
+        )
+    mine.read("1a", "")
+    assert capsys.readouterr().out == "1a has no answer yet.\n"
+    with pytest.raises(AssertionError, match="cannot be read"):
+        mine.read("1a", "13.8%")
     with pytest.raises(AssertionError, match="Type your student id"):
         Sheet("", **assignment.sheet).show(1)
     with pytest.raises(RuntimeError, match="other numbers"):

@@ -246,6 +246,10 @@ def test_validate_names_each_question_and_puts_the_message_first(tmp_path):
     failed = Validator().validate(str(tmp_path / "mine.ipynb"))["failed"]
     named = {re.search(r"question (\w+)", f["source"])[1]: f for f in failed}
     assert list(named) == ["1a", "1b", "2", "3", "4a", "4b", "4c", "5a", "5b"]
-    for number, words in (("1b", "Which norm of w"), ("4b", "")):  # and a plain assert
+    for number, words in (
+        ("1b", "Which norm of w"),
+        ("3", "no answer yet"),
+        ("4b", ""),
+    ):  # and a plain assert
         first, *rest = COLOURS.sub("", named[number]["raw_error"]).splitlines()
         assert first.startswith("Check failed: ") and words in first and len(rest) <= 4
