@@ -1,6 +1,6 @@
 """The teacher's commands, built on nbgrader: see `svmlib release` and `svmlib grade`.
 
-Only `svmlib.classroom.checks` is for use from Python.
+Only `checks`, and the `Sheet` that a problem sheet names, are for use from Python.
 """
 
 __all__: list[str] = []
