@@ -96,8 +96,8 @@ def _parser() -> argparse.ArgumentParser:
         help="this file is that student's, and is the one that counts",
     )
     add("--jobs", type=_count, help="notebooks to run at once (default: one a core)")
-    add("--timeout", type=_count, default=30, help="seconds for a cell (default: 30)")
-    add("--memory", type=_count, default=2048, help="MB for a notebook (default: 2048)")
+    add("--timeout", type=_count, help="seconds for a cell (default: as before, or 30)")
+    add("--memory", type=_count, help="MB for a notebook (default: as before, or 2048)")
     add("--show-hidden", action="store_true", help="show hidden tests in the feedback")
 
     mark = command("mark", _mark, "Mark written answers in a browser.")
@@ -206,11 +206,9 @@ def _release(options: argparse.Namespace) -> int:
 
 
 def _grade(options: argparse.Namespace) -> int:
-    from svmlib.classroom.execution import Limits
     from svmlib.classroom.grade import Options, grade
 
     fill_cache()
-    options.limits = Limits(options.timeout, options.memory)
     chosen = {each.name: getattr(options, each.name) for each in fields(Options)}
     print(grade(options.folder, Options(**chosen)))
     return 0

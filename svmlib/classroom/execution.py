@@ -119,6 +119,9 @@ class _Run(Execute):
         super().__init__(timeout=limits.seconds, record_timing=False, log=QUIET)
         self.nb, self.work, self.limits, self.stop = notebook, work, limits, stop
         self.startup_timeout = 300
+        # Much of a notebook's time goes on imports, which make no garbage to collect.
+        rarely = "__import__('gc').set_threshold(10_000)"
+        self.extra_arguments = [f"--IPKernelApp.exec_lines={rarely}"]
         self.flooded: set[int] = set()
         self.verdict, self.cell_began = "", time.monotonic()
         self.time_taken = 0.0  # by cells: a kernel's slow start is no student's fault

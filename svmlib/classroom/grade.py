@@ -5,7 +5,7 @@ import threading
 from collections import Counter, defaultdict
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import astuple, dataclass, field
 from pathlib import Path
 
 import joblib
@@ -40,7 +40,8 @@ class Options:
     match: list[str] = field(default_factory=list)
     add: bool = False
     jobs: int | None = None
-    limits: Limits = Limits()
+    timeout: int | None = None
+    memory: int | None = None
     show_hidden: bool = False
 
 
@@ -58,17 +59,18 @@ def grade(source: Path, options: Options) -> str:
     course = Course(out, assignment)
     with course.opened():
         roster = _roster(course, files, options)
+        limits = _limits(course, options)
         terms = digest(
-            FORMAT, to_bytes(assignment.master), assignment.files(), str(options.limits)
+            FORMAT, to_bytes(assignment.master), assignment.files(), str(limits)
         )
         if course.about.get("blank_earns_nothing") != terms:
-            refuse_free_marks(assignment, options.limits)
+            refuse_free_marks(assignment, limits)
         course.register()
         course.remember(blank_earns_nothing=terms)
         sorter = Sorter(course, roster)
         sorter.match(files, options.match)
         Intake(sorter, files, options.add).take()
-        _mark_all(course, terms, options)
+        _mark_all(course, terms, limits, options.jobs)
         _hand_down_marks(course, roster)
         return reports.write(course, roster, sorter.strays, options.show_hidden)
 
@@ -136,14 +138,24 @@ def _roster(course: Course, files: list[File], options: Options) -> Roster | Non
     return roster
 
 
-def _mark_all(course: Course, terms: str, options: Options) -> None:
+def _limits(course: Course, options: Options) -> Limits:
+    """The folder keeps them, or one late file would regrade the class under others."""
+    before = Limits(*course.about.get("limits", ()))
+    limits = Limits(
+        options.timeout or before.seconds, options.memory or before.megabytes
+    )
+    course.remember(limits=astuple(limits))
+    return limits
+
+
+def _mark_all(course: Course, terms: str, limits: Limits, jobs: int | None) -> None:
     stop, files = threading.Event(), course.assignment.files()
     records = [record for record in course.records if record.current]
     due = [record for record in records if _is_due(course, record, terms)]
-    pool = ThreadPoolExecutor(options.jobs or joblib.cpu_count())
+    pool = ThreadPoolExecutor(jobs or joblib.cpu_count())
     try:
         running = {
-            pool.submit(_run, course, record, files, options.limits, stop): record
+            pool.submit(_run, course, record, files, limits, stop): record
             for record in due
         }
         done = len(records) - len(due)

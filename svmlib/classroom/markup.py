@@ -5,6 +5,7 @@ the text then passes through nh3, which keeps only the tags that are listed here
 """
 
 import re
+from functools import lru_cache
 from html import escape
 from pathlib import Path
 from string import ascii_lowercase
@@ -87,7 +88,14 @@ class _CommentRenderer(_Renderer):
 
 
 def to_html(text: str, attachments: Pictures | None = None) -> str:
-    return _rendered(text, _Renderer(escape=False), attachments or {})
+    if attachments or "data:" in text:
+        return _rendered(text, _Renderer(escape=False), attachments or {})
+    return _without_pictures(text)
+
+
+@lru_cache(maxsize=256)  # the questions are the same in every student's notebook
+def _without_pictures(text: str) -> str:
+    return _rendered(text, _Renderer(escape=False), {})
 
 
 def comment_html(text: str) -> str:

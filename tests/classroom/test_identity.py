@@ -18,6 +18,7 @@ from tests.classroom import (
     make_assignment,
     read_csv,
     run,
+    snapshot,
 )
 from tools import lms_maker as lms
 from tools.class_maker import solved
@@ -416,3 +417,11 @@ def test_an_anonymous_row_does_not_outlast_the_names(desk):
     rows = desk.grade({"a_4401_901_hw.ipynb": "A.", "b_4402_903_hw.ipynb": "New."})
     assert set(rows) == {"4401", "4402", "4403"}
     assert (desk.out / "upload/marks.csv").exists()
+
+
+@pytest.mark.slow
+def test_a_late_file_does_not_regrade_the_class_under_other_limits(desk):
+    desk.grade({"a.ipynb": "A."}, None, "--timeout", 300)
+    ran = snapshot(desk.out / "autograded")
+    desk.grade({"b.ipynb": "B."}, None, "--add")
+    assert ran.items() < snapshot(desk.out / "autograded").items()
