@@ -15,7 +15,7 @@ from nbformat import NotebookNode
 from nbgrader import utils
 from tornado import web
 
-from svmlib.classroom.answers import answer_to, is_blank, is_own, is_written, work_on
+from svmlib.classroom.answers import answer_to, is_blank, students_cells, work_on
 from svmlib.classroom.assignment import Assignment, grade_id, is_test
 from svmlib.classroom.course import Course, Record
 from svmlib.classroom.database import url_of
@@ -147,7 +147,7 @@ class _Answer(_Handler):
         """Other files, and for a blank, all other text that may be its answer."""
         parts, here = [], work_on(notebook, question)
         if is_blank(answer := answer_to(notebook, question)) and not is_test(answer):
-            text = (c for c in notebook.cells if is_own(c) or _is_answer_in_words(c))
+            text = students_cells(notebook)
             others = [c for c in text if c not in here and c.cell_type == "markdown"]
             parts += [_shown(cell) for cell in others]
         for name, link in record.links_to_loose_files(notebook).items():
@@ -175,10 +175,6 @@ class _File(_Handler):
             self.set_header("Content-Type", "application/octet-stream")
             self.set_attachment_header(name.rpartition("/")[2])
         self.finish(self.course.kept(record.beside[name]).read_bytes())
-
-
-def _is_answer_in_words(cell: NotebookNode) -> bool:
-    return is_written(cell) and not is_blank(cell)
 
 
 def _guide(assignment: Assignment, question: str) -> dict[str, Any]:

@@ -65,10 +65,10 @@ class Sorter:
                 )
             if self.roster and not student:
                 raise ValueError(f"--match: nobody on the roster has the id {given!r}.")
-            self.matches.pop(_mark(named[0]), None)  # the latest comes last
-            self.matches[_mark(named[0])] = student.id if student else given
+            mark, whose = _mark(named[0]), student.id if student else given
+            self.matches.pop(mark, None)  # the latest comes last
+            self.matches[mark] = whose
             self.chosen_now.add(named[0].path)
-            whose = self.matches[_mark(named[0])]
             self.settled |= {
                 _mark(f) for f in files if id_of(f.sender, self.roster) == whose
             }

@@ -41,8 +41,9 @@ class Sheet:
         """Display a problem."""
         from IPython.display import Markdown, display
 
-        before, after = map(Markdown, wording(self, number))
-        display(*filter(None, [before, drawn(self, number).figure, after]))
+        problem = drawn(self, number)
+        before, after = map(Markdown, wording(number, problem))
+        display(*filter(None, [before, problem.figure, after]))
 
     def read(self, label: str, answer: Any) -> None:
         """Say what the answer is read as, or fail if it cannot be. It may be wrong."""
@@ -85,15 +86,12 @@ def drawn(sheet: Sheet, number: int) -> Problem:
     return practice(sheet.topics[number - 1], seed)
 
 
-def wording(sheet: Sheet, number: int) -> tuple[str, str]:
+def wording(number: int, problem: Problem) -> tuple[str, str]:
     """The text before the problem's picture, and after it."""
-    problem = drawn(sheet, number)
     asks = []
     for label, part in labelled(number, problem):
-        marks, form = (
-            f"{part.marks} mark{'s' * (part.marks > 1)}",
-            part.form().strip('[]"'),
-        )
+        marks = f"{part.marks} mark{'s' * (part.marks > 1)}"
+        form = part.form().strip('[]"')
         asks.append(f"**{label}** *({marks}; give {form})* {part.question()}")
     return problem.setting, "\n\n".join(asks)
 

@@ -71,8 +71,8 @@ def problems_in(
         return {}
     sheet, found = Sheet(student, **assignment.sheet), {}
     for number in range(1, len(sheet.topics) + 1):
-        before, after = wording(sheet, number)
         problem, pictures = drawn(sheet, number), {}
+        before, after = wording(number, problem)
         if problem.figure:
             png, width = still.png(problem.figure)
             pictures = {"figure.png": {"image/png": b64encode(png).decode()}}

@@ -54,9 +54,9 @@ def write(
                 pages[_moodle_path(result)] = feedback.page(blocks)
             elif name := _canvas_name(result):
                 pages[name] = feedback.notebook(blocks)
-        lines += [
-            f"Students with feedback in upload/feedback.zip: {len(pages)}."
-        ] * bool(pages)
+        if pages:
+            count = len(pages)
+            lines.append(f"Students with feedback in upload/feedback.zip: {count}.")
         if beyond := len(final) - len(pages):
             lines.append(
                 f"Canvas takes feedback only on files sent through it. Send {beyond} "
