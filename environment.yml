@@ -19,7 +19,6 @@ dependencies:
   - nh3>=0.2.18
   - numba>=0.60
   - numpy>=2.0
-  - openpyxl>=3.1
   - pandas>=2.2.2
   - pillow>=10.1
   - psutil>=5.9
@@ -30,4 +29,5 @@ dependencies:
   - tqdm>=4.66
   - pip
   - pip:
+      - python-calamine>=0.12  # conda-forge's is older
       - -e .

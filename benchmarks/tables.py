@@ -24,11 +24,12 @@ from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from svmlib import _speed, datasets, fit_table
 
 SPLITS = 5
+TABLES = ["penguins", "breast_cancer", "glass", "vehicle", "diabetes"]
 
 
 def real_table(name: str) -> pd.DataFrame:
     if name == "penguins":
-        notes = datasets.read_table(datasets.field_notes())
+        notes = datasets.read_table(datasets.field_notes(), skip=[1, 2])
         notes = notes.drop(columns=["record no.", "region", "filed under"])
         return notes.rename(columns={"species": "target"})
     data = datasets.load(name)
@@ -58,7 +59,7 @@ def by_hand(train: pd.DataFrame, task: str) -> Any:
 
 def quality() -> None:
     print("| Table | `fit_table` | By hand | Difference |\n|---|---|---|---|")
-    for name in ("penguins", "breast_cancer", "glass", "vehicle", "diabetes"):
+    for name in TABLES:
         table, scores = real_table(name), []
         for seed in range(SPLITS):
             report = fit_table(table, "target", random_state=seed, progress=False)

@@ -1,4 +1,4 @@
-"""Writing files without losing anyone's work, and CSV that is safe in a spreadsheet."""
+"""A file's encoding, writing that loses no one's work, and CSV that runs nothing."""
 
 import csv
 import io
@@ -10,6 +10,15 @@ from pathlib import Path
 
 FORMULA_START = tuple("=+-@\t\r'")  # a spreadsheet would run these, or drop the '
 NUMBER = re.compile(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)([eE][+-]?\d+)?")
+
+
+def encoding_of(content: bytes) -> str:
+    from charset_normalizer import from_bytes
+
+    known = ["utf_8", "cp1252", "utf_16", "utf_16_le", "utf_16_be", "utf_32"]
+    fit = [m.encoding for m in from_bytes(content, cp_isolation=known, threshold=2)]
+    # Its own favourite is at times a rarer one: for "€5" in UTF-8, it is Windows-1252.
+    return min(fit, key=lambda name: min(known.index(name), 2), default="utf_8")
 
 
 def write_new(path: Path, content: bytes) -> Path:

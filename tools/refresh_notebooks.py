@@ -54,8 +54,9 @@ def site_address() -> str:
 def install_note(site: str) -> str:
     wheel = f"{site.rstrip('/')}/{WHEEL}" if site else "WHEEL"
     note = (
-        f"{ALONE} In Colab, first run `%pip install --no-deps {wheel} quadprog`. "
-        "Elsewhere, leave out `--no-deps`, and then restart the kernel."
+        f"{ALONE} In Colab, first run `%pip install --no-deps {wheel} quadprog "
+        "python-calamine`. Elsewhere, leave out `--no-deps`, and then restart the "
+        "kernel."
     )
     where = " WHEEL is the path or address of the course's wheel, which is not on PyPI."
     return f"{note}{'' if site else where}*"

@@ -23,7 +23,7 @@ addEventListener("editor", ({ detail }) => {
 // Only the page knows the address from which it is served.
 for (const line of document.querySelectorAll("[data-wheel]")) {
   const wheel = new URL(line.dataset.wheel, SITE);
-  line.replaceWith(copyable(`%pip install --no-deps ${wheel} quadprog`, "The line for Colab"));
+  line.replaceWith(copyable(`%pip install --no-deps ${wheel} quadprog python-calamine`, "The line for Colab"));
 }
 
 function closeDrawers() {

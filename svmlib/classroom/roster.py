@@ -8,11 +8,9 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from charset_normalizer import from_bytes
-
+from svmlib._files import encoding_of
 from svmlib.classroom.senders import Sender
 
-ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # an LMS writes the first, and Excel any
 ID_TITLES = ["id", "studentid", "userid", "username", "studentnumber", "idnumber"]
 NAME_TITLES = ["name", "fullname", "student", "studentname"]
 NAME_PARTS = ["firstname", "givenname", "lastname", "surname", "familyname"]
@@ -89,7 +87,7 @@ def _spells(name: str, student: Student) -> bool:
 
 
 def read_roster(content: bytes, called: str) -> Roster:
-    text = str(from_bytes(content, cp_isolation=ENCODINGS, threshold=1).best() or "")
+    text = content.decode(encoding_of(content), "replace").lstrip("\ufeff")
     csv.field_size_limit(2**31 - 1)  # a worksheet holds what students typed online
     delimiter = max(",;\t", key=text.partition("\n")[0].count)
     try:

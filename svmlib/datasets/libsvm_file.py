@@ -37,13 +37,11 @@ def read_libsvm(
     """
     is_width = isinstance(n_features, Integral) and 0 < n_features <= MOST_FEATURES
     if n_features is not None and not is_width:
-        raise ValueError(
-            f"n_features must be a whole number from 1 to {MOST_FEATURES:,}, not "
-            f"{n_features!r}."
-        )
+        rule = f"a whole number from 1 to {MOST_FEATURES:,}"
+        raise ValueError(f"n_features must be {rule}, not {n_features!r}.")
     name, content = read_bytes(path)
     labels, values, columns, starts = array("d"), array("d"), array("i"), [0]
-    for number, line in enumerate(decode(name, content).split("\n"), 1):
+    for number, line in enumerate(decode(name, content)[0].split("\n"), 1):
         if words := line.partition("#")[0].split():
             try:
                 labels.append(_number(words[0], "the label"))
@@ -73,18 +71,14 @@ def _features(words: list[str], first: int, width: int | None) -> dict[int, floa
             raise ValueError(f"{word[:40]!r} is not index:value, such as 3:0.5.")
         column = int(index) - first if len(index) < 20 else MOST_FEATURES
         if column < 0:
-            raise ValueError(
-                "it has the index 0. If indices start there, pass zero_based=True."
-            )
+            raise ValueError("it has index 0. If that is meant, pass zero_based=True.")
         if column >= MOST_FEATURES:
             raise ValueError(
                 f"the index {index[:40]} is past the limit of {MOST_FEATURES:,} "
                 "features. Renumber the features, or hash them."
             )
         if width and column >= width:
-            raise ValueError(
-                f"the index {index} is past n_features={width}. Raise that."
-            )
+            raise ValueError(f"index {index} is past n_features={width}. Raise that.")
         if column in row:
             raise ValueError(f"it has the index {index} twice. Keep one.")
         row[column] = _number(value, "the value")

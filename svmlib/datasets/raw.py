@@ -1,22 +1,31 @@
 """From a file to its text: unpacked, decoded, and refused if it is too large."""
 
-import codecs
 import gzip
 import io
+import re
 import zlib
 from os import PathLike
 from pathlib import Path
 from typing import IO, Any, TypeAlias
 
+from svmlib._files import encoding_of
+
 Source: TypeAlias = str | PathLike[str] | IO[bytes]
 
 MOST_BYTES = 200_000_000
-MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
+LINE_END = re.compile(r"(\r\r\n|\r\n|\r|\n)")
+
+
+class Question(ValueError):
+    """A file can be read in two ways. `answers` has each option's likely values."""
+
+    def __init__(self, doubt: str, **answers: list) -> None:
+        super().__init__(doubt)
+        self.doubt, self.answers = doubt, answers
+
+    def __str__(self) -> str:
+        cures = (f"{k}={v!r}" for k, values in self.answers.items() for v in values)
+        return f"{self.doubt} Pass {' or '.join(cures)} when you read the file."
 
 
 def read_bytes(source: Source) -> tuple[str, bytes]:
@@ -24,12 +33,9 @@ def read_bytes(source: Source) -> tuple[str, bytes]:
     if isinstance(source, str | PathLike):
         path = Path(source).expanduser()
         if not path.exists() or path.is_dir():
-            raise FileNotFoundError(
-                f"There is no file {str(path)!r}. Check the name; a relative path "
-                f"starts from {Path.cwd()}."
-            )
-        name = path.name
-        require_small(name, path.stat().st_size)
+            cure = f"Check the name; a relative path starts from {Path.cwd()}."
+            raise FileNotFoundError(f"There is no file {str(path)!r}. {cure}")
+        require_small(name := path.name, path.stat().st_size)
         with path.open("rb") as file:
             content = _read_limited(name, file)
     else:
@@ -53,42 +59,20 @@ def _read_limited(name: str, file: Any) -> bytes:
 
 def require_small(name: str, size: int) -> None:
     if size > MOST_BYTES:
-        raise ValueError(
-            f"{name} is, or unpacks to, more than the limit of "
-            f"{MOST_BYTES / 1e6:g} MB. Save a sample of its rows."
-        )
+        limit = f"the limit of {MOST_BYTES / 1e6:g} MB"
+        raise ValueError(f"{name} unpacked is more than {limit}. Save a part of it.")
 
 
-def decode(name: str, content: bytes, encoding: str | None = None) -> str:
-    """Text whose lines end in \\n, from UTF-8, UTF-16, UTF-32 or Windows-1252."""
-    encoding = encoding or _encoding_of(content)
+def decode(name: str, content: bytes, encoding: str | None = None) -> tuple[str, str]:
+    """The text, with \\n at the end of each line, and its encoding."""
+    encoding = encoding or encoding_of(content)
     try:
-        text = content.decode(encoding)
-    except LookupError:
-        raise ValueError(f"encoding={encoding!r} is unknown. Try 'cp1250'.") from None
-    except UnicodeDecodeError as error:
-        line = content[: error.start].decode(encoding, "replace").count("\n") + 1
-        raise ValueError(
-            f"Line {line} of {name} is not {encoding} text. Save the file as UTF-8 "
-            "CSV or as .xlsx, or name its encoding."
-        ) from None
-    text = text.lstrip("\ufeff").rstrip("\x1a")
-    text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+        text = content.decode(encoding).lstrip("\ufeff").rstrip("\x1a")
+    except (LookupError, UnicodeError) as error:
+        line = content.count(b"\n", 0, getattr(error, "start", 0)) + 1
+        doubt = f"Line {line} of {name} is not {encoding} text. Save it as UTF-8."
+        raise Question(doubt, encoding=["cp1250", "cp850", "mac_roman"]) from None
     if "\0" in text:
         line = text.count("\n", 0, text.index("\0")) + 1
-        raise ValueError(
-            f"Line {line} of {name} holds binary data. Save it as CSV or as .xlsx."
-        )
-    return text
-
-
-def _encoding_of(content: bytes) -> str:
-    for mark, encoding in MARKS.items():
-        if content.startswith(mark):
-            return encoding
-    for first, encoding in ((1, "utf-16-le"), (0, "utf-16-be")):
-        if content[first:200:2].count(0) > 0.7 * len(content[first:200:2]):
-            return encoding
-    # Accents in Windows-1252 are never valid UTF-8, so they vanish here.
-    is_windows = not content.isascii() and content.decode("utf-8", "ignore").isascii()
-    return "cp1252" if is_windows else "utf-8"
+        raise ValueError(f"Line {line} of {name} is binary. Save it as CSV or .xlsx.")
+    return LINE_END.sub("\n", text), encoding

@@ -1,19 +1,20 @@
-"""A table as people really save it (chapter 12).
-
-pandas' reader pads a short line in silence and must be told the dialect, so the
-standard library splits the lines, and we say what is ambiguous instead of guessing.
-"""
+"""A table as people really save it (chapter 12). Where it is ambiguous, we ask."""
 
 import re
 import unicodedata
+import warnings
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from svmlib._files import from_text
 from svmlib.datasets import cells, records
-from svmlib.datasets.layout import find_table
-from svmlib.datasets.raw import Source, decode, read_bytes
+from svmlib.datasets.layout import Layout
+from svmlib.datasets.raw import Question, Source, decode, read_bytes
+from svmlib.datasets.workbook import from_workbook
 
 
 def read_table(
@@ -24,26 +25,26 @@ def read_table(
     decimal: str | None = None,
     encoding: str | None = None,
     sheet: str | None = None,
+    skip: Sequence[int] | None = None,
 ) -> pd.DataFrame:
     """Read a CSV or TSV file, gzipped or not, or an .xlsx workbook.
 
-    Titles, comments and empty rows are skipped. A column is numbers if every cell is a
-    number or a gap, and otherwise text. The limits are 200 MB unpacked, 10,000 columns
-    and 20 million cells.
+    A column is numbers if every cell is a number or a gap, and otherwise text. Lines
+    that are skipped, such as titles, are in a warning and in `attrs["skipped"]`.
 
     Parameters
     ----------
     path
-        The file.
-    header, separator, decimal, encoding, sheet
+        The file, of at most 200 MB unpacked, 10,000 columns and 20 million cells.
+    header, separator, decimal, encoding, sheet, skip
         Whether there is a header; the character between cells; "." or ","; the text's
-        encoding; the workbook's sheet. Each is worked out, and an error asks for it
-        where the file could be read in two ways.
+        encoding; the workbook's sheet; all the lines to skip, counted from 1. Each is
+        worked out, and an error asks for it where the file could be read in two ways.
 
     Examples
     --------
     >>> from io import BytesIO
-    >>> read_table(BytesIO(b"Weights\\n\\nname;kg\\nhen; 2,5\\ngoose;NA"))
+    >>> read_table(BytesIO(b"Weights\\nname;kg\\nhen; 2,5\\ngoose;NA"), skip=[1])
         name   kg
     0    hen  2.5
     1  goose  NaN
@@ -53,82 +54,96 @@ def read_table(
     if not (header is None or isinstance(header, bool)):
         raise ValueError(f"header must be True or False, not {header!r}.")
     if separator is not None and (len(separator) != 1 or separator in '"\r\n'):
-        raise ValueError(
-            f'separator must be one character, such as ";", not {separator!r}.'
-        )
-    name, content = read_bytes(path)
-    if content.startswith(b"\xd0\xcf\x11\xe0"):
-        raise ValueError(
-            f"{name} is an old or password-protected workbook. Save it as .xlsx or CSV."
-        )
-    if content.startswith(b"PK\x03\x04"):
-        found = records.from_workbook(name, content, sheet)
-    else:
-        text = unicodedata.normalize("NFC", decode(name, content, encoding))
-        found, separator = records.from_text(name, text, separator)
-    titles, rows = find_table(name, found, header)
-    grid = np.array([row.cells for row in rows], dtype=object)
-    columns = [_Column(grid[:, k]) for k in range(len(titles))]
-    proven = {column.marks for column in columns} & {".", ","}
-    table: dict[str, pd.Series] = {}
-    for title, column in zip(titles, columns):
-        if not title and not any(column.distinct):
-            continue
-        title = " ".join(from_text(title).split()) or f"column {len(table) + 1}"
-        mark = decimal or (column.marks if column.marks != ".," else "".join(proven))
-        if column.marks == ".," and len(mark) != 1:
-            mark, doubtful = ".", column.doubtful("[.,]" if separator == ";" else ",")
-            if doubtful is not None:
-                raise ValueError(
-                    f"Line {rows[doubtful].line} of {name} has "
-                    f"{column.distinct[column.codes[doubtful]]!r} under "
-                    f"{title!r}, where "
-                    'the mark could be for decimals or for thousands. Pass decimal="." '
-                    'or decimal=",".'
-                )
-        while title in table:
-            title += " (again)"
-        table[title] = column.typed(mark)
-    return pd.DataFrame(table)
+        raise ValueError(f"separator must be one character, not {separator!r}.")
+    if not (skip is None or isinstance(skip, list | tuple | range)):
+        raise ValueError(f"skip must be a list of lines, counted from 1, not {skip!r}.")
+    given = *read_bytes(path), header, separator, decimal, encoding, sheet, skip
+    file = TableFile(*given)
+    if file.notes:
+        warnings.warn(f"{file.name}: {' '.join(file.notes)}", stacklevel=2)
+    vars(file.frame)["_read_from"] = given  # unlike attrs, no copy or pickle has it
+    return file.frame
 
 
-class _Column:
-    """Each distinct cell is looked at once."""
+@dataclass
+class TableFile:
+    """A file's `frame`, how it was read, and `notes` on what its owner should check."""
 
-    def __init__(self, texts: np.ndarray) -> None:
-        self.codes, distinct = pd.factorize(texts)
-        self.distinct: list[str] = distinct.tolist()
-        self.plain = cells.plain_values(self.distinct)
-        if self.plain is not None:
-            filled = [cell for cell in self.distinct if cell not in cells.GAPS]
-            self.marks = "." + "," * all(map(cells.NUMBER[","].fullmatch, filled))
-            return
-        filled = [cell for cell in self.distinct if not cells.is_gap(cell)]
-        if any(map(cells.is_number, filled)):  # or (1) and (2) could be labels
-            filled = list(map(cells.with_minus, filled))
-        has_codes = any(map(cells.CODE.match, filled))
-        is_words = has_codes or not filled and not cells.GAPS.issuperset(self.distinct)
-        self.marks = "" if is_words else cells.decimal_marks(filled)
+    name: str
+    content: bytes
+    header: bool | None = None
+    separator: str | None = None
+    decimal: str | None = None
+    encoding: str | None = None
+    sheet: str | None = None
+    skip: Sequence[int] | None = None
 
-    def doubtful(self, mark: str) -> int | None:
-        """The first row whose number holds the mark."""
-        for code, cell in enumerate(self.distinct):
-            if re.search(mark, cell) and not cells.is_gap(cell):
-                return int((self.codes == code).argmax())
-        return None
-
-    def typed(self, mark: str) -> pd.Series:
-        values: list | np.ndarray
-        if mark == "." and self.plain is not None:
-            values = self.plain
-        elif mark and mark in self.marks:
-            values = [
-                np.nan if cells.is_gap(c) else cells.value(cells.with_minus(c), mark)
-                for c in self.distinct
-            ]
-        elif {cell.lower() for cell in self.distinct} <= {"true", "false"}:
-            values = [cell.lower() == "true" for cell in self.distinct]
+    def __post_init__(self) -> None:
+        name, content = self.name, self.content
+        if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+            rows, self.sheet, self.notes = from_workbook(name, content, self.sheet)
         else:
-            gaps = cells.gaps_among_words(self.distinct)
-            values = [np.nan if c in gaps else from_text(c) for c in self.distinct]
-        return pd.Series(values).take(self.codes).reset_index(drop=True)
+            text, self.encoding = decode(name, content, self.encoding)
+            text, self.sheet, self.notes = unicodedata.normalize("NFC", text), None, []
+            rows, self.separator = records.from_text(name, text, self.separator)
+        self.layout = layout = Layout(name, rows, self.header, self.skip)
+        self.records, self.frame = rows, self._typed()
+        self.frame.attrs = {"skipped": layout.skipped, "decimal": self.decimal}
+        unasked = {k: why for k, why in layout.skipped.items() if why != "as asked"}
+        self.notes += _listed("Skipped", unasked) + _listed("Check", layout.doubts)
+
+    def _typed(self) -> pd.DataFrame:
+        rows, header, table = self.layout.rows, self.layout.header, dict[str, Any]()
+        columns = [[row.cells[k] for row in rows] for k in range(self.layout.width)]
+        readings = [_readings(column, self.decimal or ".,") for column in columns]
+        proven = {mark for found in readings if len(found) == 1 for mark in found}
+        self.decimal = proven.pop() if len(proven) == 1 else self.decimal
+        for k, (column, found) in enumerate(zip(columns, readings)):
+            title = " ".join(from_text(header.cells[k]).split()) if header else ""
+            if title or any(column):
+                title = title or f"column {len(table) + 1}"
+                while title in table:
+                    title += " (again)"
+                mark = "".join(found)
+                if mark == ".,":
+                    mark = self.decimal or self._likely_mark(title, column)
+                table[title] = found[mark] if found else self._words(column)
+        return pd.DataFrame(table)
+
+    def _likely_mark(self, title: str, column: list[str]) -> str:
+        """1.200 is a little over one, unless it is beside 950 or between semicolons."""
+        typed = (c for c in column if type(c) is str and re.search(r"\d[.,]", c))
+        if cell := next(typed, ""):
+            line = self.layout.rows[column.index(cell)].line
+            doubt = f"Line {line} of {self.name} has {cell!r} under {title!r}, where"
+            doubt += " the mark could be for decimals or for thousands."
+            has_hundreds = any(len(each) == 3 and each.isdigit() for each in column)
+            if "," in cell or has_hundreds or self.separator == ";":
+                raise Question(doubt, decimal=[".", ","])
+            self.notes += {"decimal='.' is a guess: 1.200 is 1.2."} - {*self.notes}
+        return "."
+
+    def _words(self, column: list[str]) -> list:
+        if {cell.lower() for cell in set(column)} <= {"true", "false"}:
+            return [cell.lower() == "true" for cell in column]
+        gaps = cells.gaps_among_words(set(column))
+        # As text beside 3,5, a workbook's 1.125 could be taken for 1125.
+        has_commas = self.decimal == "," or re.search(r"\d,\d", "\n".join(column))
+        stored = float if has_commas else str
+        typed = (stored(c) if type(c) is cells.Stored else from_text(c) for c in column)
+        return [np.nan if cell in gaps else cell for cell in typed]
+
+
+def _readings(column: list[str], marks: str) -> dict[str, np.ndarray]:
+    """The column's numbers, under each decimal mark that makes numbers of it all."""
+    are_labels = not any(map(cells.is_number, column))  # such as (1) and (2)
+    if are_labels and {*column} - cells.GAPS or cells.CODE.search("\n".join(column)):
+        return {}
+    found = {mark: cells.values(column, mark) for mark in marks}
+    return {mark: np.array(numbers) for mark, numbers in found.items() if numbers}
+
+
+def _listed(verb: str, reasons: dict[int, str]) -> list[str]:
+    first = ", ".join(f"line {k} ({why})" for k, why in sorted([*reasons.items()][:20]))
+    more = f" and {len(reasons) - 20:,} more" if len(reasons) > 20 else ""
+    return [f"{verb} {first}{more}."] if reasons else []

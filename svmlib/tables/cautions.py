@@ -1,23 +1,27 @@
 """Plain warnings about a table and its model: the ways a good score can mislead."""
 
+import re
 from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
-from svmlib._arrays import Array
 from svmlib.certificate import Certificate
+from svmlib.datasets.raw import Question
+from svmlib.tables.amounts import Style, in_two_ways
 from svmlib.tables.columns import GAP, Role, as_words, counted
+from svmlib.tables.design import Design
 from svmlib.tables.search import Search
 from svmlib.tables.target import FEWEST_OF_A_CLASS
 
-FEW_ROWS = 100
+FEW_ROWS, FEW_GROUPS = 100, 5
 CODES_FOR_GAPS = [-99, -999, -9999, -99999, 999, 9999, 99999]
 SLIGHT = 0.002  # a lead this small means a flat grid, not a narrow one
 
 
-def about_target(task: str, y: Array, n_held: int, unlabelled: int) -> Iterator[str]:
+def about_target(design: Design, n_held: int, unlabelled: int) -> Iterator[str]:
+    y = design.y
     if unlabelled > len(y) / 10:
         yield (
             f"{unlabelled:,} rows have no value for the target, and are left out. If "
@@ -28,16 +32,15 @@ def about_target(task: str, y: Array, n_held: int, unlabelled: int) -> Iterator[
             f"Too few rows: the score rests on {n_held} held-out rows of {len(y)}, so "
             "another split could give a very different one."
         )
-    if task == "regression":
+    if design.task == "regression":
         return
     counts = pd.Series(y).value_counts()
     labels = counts.index.tolist()
-    if counts.iloc[0] >= 4 * counts.iloc[-1]:
+    if counts.iloc[0] >= 4 * counts.iloc[-1] and not design.balanced:
         yield (
             f"Imbalance: {labels[0]!r} has {counts.iloc[0]:,} rows and "
-            f"{labels[-1]!r} has "
-            f"{counts.iloc[-1]:,}. Accuracy hides mistakes on rare classes; read the "
-            "confusion matrix."
+            f"{labels[-1]!r} has {counts.iloc[-1]:,}. Accuracy hides mistakes on rare "
+            "classes: read the confusion matrix, or pass balanced=True."
         )
     if rare := counts.index[counts < FEWEST_OF_A_CLASS].tolist():
         yield f"These classes have too few rows to be tested at all: {rare[:10]}."
@@ -49,9 +52,32 @@ def about_target(task: str, y: Array, n_held: int, unlabelled: int) -> Iterator[
         )
 
 
-def about_columns(task: str, table: pd.DataFrame, y: Array) -> Iterator[str]:
+def about_spellings(merged: dict[str, str]) -> Iterator[str]:
+    if pairs := [f"{other!r} as {usual!r}" for other, usual in merged.items()]:
+        yield (
+            f"Spellings of one class are merged, counting {', '.join(pairs[:10])}. If "
+            "they are different classes, rename them."
+        )
+
+
+def about_held_out(train: Design, test: Design) -> Iterator[str]:
+    if test.groups is not None and (count := len(set(test.groups))) < FEW_GROUPS:
+        yield (
+            f"Too few groups: the score rests on {counted(count, 'held-out group')}, "
+            "so another split could give a very different one."
+        )
+    if test.task == "classification" and not test.is_random:
+        sides = set(train.y.tolist()), set(test.y.tolist())
+        if alone := sorted(sides[0] ^ sides[1]):
+            yield f"These classes are only trained on, or only tested: {alone[:10]}."
+
+
+def about_columns(table: pd.DataFrame, design: Design) -> Iterator[str]:
     """Which columns predict the target alone. The rows are in a random order."""
-    half = len(y) // 2
+    task, y = design.task, design.y
+    seen, new = np.split(np.arange(len(y)), [len(y) // 2])
+    if not design.is_random:  # or whatever tells the groups apart would seem to leak
+        seen, new = [(seen, new), *design.folds(2)][-1]
     for name, column in table.items():
         codes = column.dtype.kind != "f"
         x = pd.factorize(column)[0] if codes else column.rank(method="dense").fillna(0)
@@ -59,20 +85,19 @@ def about_columns(task: str, table: pd.DataFrame, y: Array) -> Iterator[str]:
         if task == "regression":
             guess = (
                 DecisionTreeRegressor(random_state=0)
-                .fit(X[:half], y[:half])
-                .predict(X[half:])
+                .fit(X[seen], y[seen])
+                .predict(X[new])
             )
-            missed, chance = np.mean((guess - y[half:]) ** 2), y[half:].var()
+            missed, chance = np.mean((guess - y[new]) ** 2), y[new].var()
         else:
-            tree = DecisionTreeClassifier(random_state=0).fit(X[:half], y[:half])
-            missed = 1 - tree.score(X[half:], y[half:])
-            chance = 1 - pd.Series(y[half:]).value_counts(normalize=True).max()
-        if half >= 10 and missed < 0.03 * chance:
+            tree = DecisionTreeClassifier(random_state=0).fit(X[seen], y[seen])
+            missed = 1 - tree.score(X[new], y[new])
+            chance = 1 - pd.Series(y[new]).value_counts(normalize=True).max()
+        if len(seen) >= 10 and missed < 0.03 * chance:
             yield (
                 f"The column {name!r} gives the target away: it predicts it almost "
                 "perfectly alone. If it is only known afterwards, that is "
-                "leakage: drop "
-                "it and fit again."
+                "leakage: drop it and fit again."
             )
 
 
@@ -98,6 +123,18 @@ def about_numbers(given: pd.Series, numbers: pd.Series) -> Iterator[str]:
         )
 
 
+def about_marks(column: pd.Series, style: Style) -> Iterator[str]:
+    """Raises where money would get three decimals, which is more likely a thousand."""
+    if found := in_two_ways(column, style):
+        cell, point, comma = found
+        doubt = f"In {column.name!r}, {cell!r} could be {point:g} or {comma:g}."
+        is_money = bool(re.search("[$€£¥]", cell))
+        if is_money and "." in cell:
+            raise Question(doubt, decimal=[".", ","])
+        if not re.search("[$£¥]", cell):
+            yield f"{doubt} It counts as {point:g}; if not, read it with decimal=','."
+
+
 def about_repeats(train: pd.DataFrame, test: pd.DataFrame) -> Iterator[str]:
     seen, held = (
         pd.util.hash_pandas_object(part, index=False) for part in (train, test)
@@ -106,7 +143,8 @@ def about_repeats(train: pd.DataFrame, test: pd.DataFrame) -> Iterator[str]:
     if is_varied and (share := held.isin(seen).mean()) > 0.1:
         yield (
             f"{share:.0%} of the held-out rows have an exact copy among the training "
-            "rows. If the table repeats its cases, the score is too high."
+            "rows. If the table repeats its cases, the score is too high: drop the "
+            "copies, or pass a column that names each row's case as groups=."
         )
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection
+from difflib import get_close_matches
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -12,27 +13,20 @@ from sklearn.impute import SimpleImputer
 from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
-from svmlib.datasets import cells
+from svmlib.tables.amounts import Style, as_numbers, numbers_in
 
 MOST_CATEGORIES = 50
 GAP = "(gap)"
+# "Index" and "number" end the names of measurements too, such as uv_index.
 NAMED_AS_ID = re.compile(
-    r"(?i:(^|[\W_])(id|no|nr|num|number|index|key|row)\.?$)"
-    r"|(?i:^(#$|id\b|id_|unnamed))|[a-z]I[dD]$"
+    r"(?i:(^|[\W_])(id|no|nr|key|row)\.?$|^(#$|id\b|id_|unnamed))|[a-z]I[dD]$"
+    r"|(?i:(^|record|row|sample|serial|case|account|order|invoice|ticket|phone|patient"
+    r"|subject|customer|student)[\W_]?(num|number|index)\.?$)"
 )
 DATE = re.compile(
     r"(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{2,4}"
     r"|\d\d?[- ][a-z]{3,9}[- ]\d{2,4}|[a-z]{3,9} \d\d?,? \d{4})([ t]\d.*)?"
 )
-SIGNS = re.compile(r"[$€£¥]\s*|\s*[$€£¥%]")
-UNIT = re.compile(r"(?<=\d) ?[A-Za-z°µ][A-Za-z/²³]{0,5}$")
-
-
-class Style(NamedTuple):
-    """How a column of text writes its numbers."""
-
-    decimal: str = "."
-    unit: str = ""
 
 
 class Role(NamedTuple):
@@ -52,10 +46,21 @@ def with_text_names(frame: Any) -> pd.DataFrame:
             "from a file with svmlib.datasets.read_table."
         )
     frame = frame.set_axis([str(name).strip() for name in frame.columns], axis=1)
+    frame.attrs = {}  # pandas would copy them at every step
     if frame.columns.has_duplicates:
         twice = frame.columns[frame.columns.duplicated()][0]
         raise ValueError(f"Two columns are named {twice!r}. Rename one.")
     return frame
+
+
+def require_column(frame: pd.DataFrame, wanted: Any) -> str:
+    name, names = str(wanted).strip(), list(frame.columns)
+    if name not in names:
+        by_case = [each for each in names if each.casefold() == name.casefold()]
+        close = by_case or get_close_matches(name, names, 1)
+        cure = f"Did you mean {close[0]!r}?" if close else f"Pick one of {names[:30]}."
+        raise ValueError(f"The table has no column {name[:80]!r}. {cure}")
+    return name
 
 
 def as_words(column: pd.Series) -> pd.Series:
@@ -73,58 +78,30 @@ def as_words(column: pd.Series) -> pd.Series:
     )
 
 
-def as_numbers(column: pd.Series, style: Style | None = None) -> pd.Series:
-    """Floats, with NaN for whatever is not a number that can be squared."""
-    decimal, unit = style or Style()
-
-    def number(cell: Any) -> float:
-        bare = SIGNS.sub("", str(cell).strip().removesuffix(unit))
-        text = cells.with_minus(bare.strip())
-        mark = decimal if isinstance(cell, str) else "."
-        return cells.value(text, mark) if cells.NUMBER[mark].fullmatch(text) else np.nan
-
-    if column.dtype.kind not in "biuf":
-        column = column.astype(object).map(number)
-    values = pd.Series(column.to_numpy(float, na_value=np.nan), column.index)
-    return values.where(values.abs() < 1e100)
-
-
-def numbers_in(column: pd.Series) -> tuple[pd.Series, Style] | None:
-    """The column's numbers and their style, if little else is in it."""
-    if column.dtype.kind in "iuf":
-        return as_numbers(column), Style()
-    if column.dtype.kind == "b" or isinstance(column.dtype, pd.CategoricalDtype):
-        return None
-    sample = column.dropna().iloc[:2000]
-    units = {found[0].strip() for cell in sample if (found := UNIT.search(str(cell)))}
-    unit = units.pop() if len(units) == 1 else ""
-    readings = {
-        Style(mark, unit): as_numbers(sample, Style(mark, unit)) for mark in ".,"
-    }
-    style, values = max(readings.items(), key=lambda item: item[1].count())
-    # Many numbers among a few words, such as "ERR", are readings with gaps.
-    has_codes = (
-        values.nunique() > 20
-        and sample[values.isna().to_numpy()].astype(str).nunique() <= 3
+def is_date(column: pd.Series) -> bool:
+    sample = column.dropna().iloc[:200]
+    return column.dtype.kind == "M" or (
+        column.dtype.kind == "O"
+        and as_words(sample).map(DATE.fullmatch).notna().mean() > 0.9
     )
-    if values.count() > (0.5 if has_codes else 0.9) * len(sample):
-        return as_numbers(column, style), style
-    return None
 
 
-def judge(name: str, column: pd.Series, keep: bool) -> Role:
+def judge(name: str, column: pd.Series, keep: bool, decimal: str | None) -> Role:
     """What to do with a column. The target plays no part in it."""
-    found = numbers_in(column)
+    found = numbers_in(column, decimal)
     values = (found[0] if found else as_words(column).replace(GAP, None)).dropna()
     gaps, distinct = len(column) - len(values), values.nunique()
     if distinct == 0:
         return Role("left out", "it is empty")
-    if distinct == 1 and (gaps == 0 or found):
+    if distinct == 1 and gaps == 0:
         return Role("left out", "it is constant")
-    if not keep and (reason := _why_no_feature(name, values, gaps, bool(found))):
+    if distinct == 1:
+        return Role("category", f"a flag, set in {counted(len(values), 'row')}")
+    is_duration = bool(found and found[1].is_duration)
+    if not keep and (reason := _why_no_feature(name, values, gaps, is_duration)):
         return Role("left out", reason)
     if found:
-        why = "scaled to mean 0 and variance 1"
+        why = "in seconds, " * is_duration + "scaled to mean 0 and variance 1"
         why += f"; {counted(gaps, 'gap')} filled with the median" * bool(gaps)
         return Role("number", why, found[1])
     why = f"a 0-or-1 column for each of its {distinct} values"
@@ -134,22 +111,22 @@ def judge(name: str, column: pd.Series, keep: bool) -> Role:
     )
 
 
-def _why_no_feature(name: str, values: pd.Series, gaps: int, is_numeric: bool) -> str:
+def _why_no_feature(name: str, values: pd.Series, gaps: int, is_duration: bool) -> str:
     n, distinct = len(values), values.nunique()
     if gaps > 3 * n:
         return "over three quarters of it are gaps"
-    if is_numeric:
-        if (values % 1 != 0).any() or distinct < 8:
+    if values.dtype.kind == "f":
+        if is_duration or (values % 1 != 0).any() or distinct < 8:
             return ""
         if NAMED_AS_ID.search(name) and distinct > 0.3 * n:
             return "by its name and values it is an identifier"
-        counts_rows = distinct == n and values.max() - values.min() < 1.5 * n
+        is_dense = values.max() - values.min() < 1.5 * n
+        counts_rows = distinct == n and (is_dense or name.lower().endswith("number"))
         return "it counts the rows, like an identifier" if counts_rows else ""
-    sample = values.iloc[:200]
-    if sample.map(DATE.fullmatch).notna().mean() > 0.9:
+    if is_date(values):
         return "it is a date; make a column of what matters in it, such as the month"
     if distinct > max(20, n / 4) or distinct == n > 5:
-        is_prose = sample.str.count(" ").mean() > 3
+        is_prose = values.iloc[:200].str.count(" ").mean() > 3
         return (
             "it is free text"
             if is_prose

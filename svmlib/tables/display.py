@@ -29,6 +29,7 @@ class Findings(Protocol):
     warnings: list[str]
     certificate: Certificate
     _grid: Search
+    _balanced: bool
 
 
 def as_text(report: Findings) -> str:
@@ -42,8 +43,9 @@ def as_html(report: Findings) -> str:
     def listed(sentences: list[str]) -> str:
         return f"<ul>{''.join(f'<li>{escape(text)}</li>' for text in sentences)}</ul>"
 
-    # The two classes keep MathJax away from a dollar sign in a name.
-    parts = ['<div class="tex2jax_ignore mathjax_ignore" style="line-height: 1.5">']
+    # The last two classes keep MathJax away from a dollar sign in a name.
+    classes = "svm-report tex2jax_ignore mathjax_ignore"
+    parts = [f'<div class="{classes}" style="line-height: 1.5">']
     parts.append(f'<p style="font-size: 1.15em"><b>{escape(_headline(report))}</b></p>')
     if report.warnings:
         parts.append('<div style="border-left: 4px solid #d55e00; padding-left: .7em">')
@@ -82,11 +84,17 @@ def figures(report: Findings) -> list[Figure]:
         worst = np.argsort(found)[:MOST_DRAWN]
         names = [_short(label, 18) for label in labels[worst]]
         errors = charts.bars(names, found[worst], "share found", "The hardest classes")
-    grid, measure = report._grid, "R²" if report.task == "regression" else "accuracy"
+    grid = report._grid
     return [
         errors,
-        charts.heat_map(grid.scores, grid.C, grid.gamma, grid.best, measure),
+        charts.heat_map(grid.scores, grid.C, grid.gamma, grid.best, _measure(report)),
     ]
+
+
+def _measure(report: Findings) -> str:
+    if report.task == "regression":
+        return "R²"
+    return "balanced accuracy" if report._balanced else "accuracy"
 
 
 def _headline(report: Findings) -> str:
@@ -94,7 +102,7 @@ def _headline(report: Findings) -> str:
         score = f"R² {report.score:.2f} ± {report.standard_error:.2f}"
         guess = f"the mean scores {round(report.baseline, 2) + 0:.2f}"
     else:
-        score = f"accuracy {report.score:.1%} ± {report.standard_error:.1%}"
+        score = f"{_measure(report)} {report.score:.1%} ± {report.standard_error:.1%}"
         guess = f"the commonest class scores {report.baseline:.1%}"
     return (
         f"Predicting {report.target}: {score} on {len(report.held_out):,} "

@@ -2,7 +2,6 @@
 
 import warnings
 from collections.abc import Collection, Hashable
-from difflib import get_close_matches
 from typing import Any
 
 import numpy as np
@@ -14,19 +13,21 @@ from sklearn.pipeline import Pipeline
 from svmlib._arrays import Array
 from svmlib._checks import check_choice
 from svmlib.tables import cautions
+from svmlib.tables.amounts import as_numbers, numbers_in
+from svmlib.tables.cases import Cases
 from svmlib.tables.columns import (
     Role,
     Tidy,
-    counted,
     encoder,
     judge,
     named,
-    numbers_in,
+    require_column,
     with_text_names,
 )
+from svmlib.tables.dependence import Suspects
+from svmlib.tables.design import Design
 from svmlib.tables.report import Report
 from svmlib.tables.search import machine, search
-from svmlib.tables.target import Target, read_target, split
 
 MOST_SEARCHED, MOST_FITTED = 3000, 40_000  # rows
 LONG_FIT = 8000
@@ -38,13 +39,17 @@ def fit_table(
     *,
     task: str | None = None,
     keep: Collection[Hashable] = (),
+    groups: Any = None,
+    time: Any = None,
+    balanced: bool = False,
     random_state: int = 0,
     progress: bool = True,
 ) -> Report:
     """Fit an RBF SVM that predicts one column from the others, and report on it.
 
     A fifth of the rows are held out first. The rest alone decide which columns to use,
-    how to fill and scale them, and C and γ.
+    how to fill and scale them, and C and γ. The report warns if rows look grouped,
+    repeated or ordered in time.
 
     Parameters
     ----------
@@ -56,6 +61,14 @@ def fit_table(
         "classification" or "regression". By default the target's values decide.
     keep
         Columns to use even though they look like identifiers, dates or free text.
+    groups
+        A column, or a value for each row, such as its patient. The held-out rows and
+        the folds then keep each group whole.
+    time
+        A column, or a value for each row, of numbers or dates. The latest rows are then
+        held out, and each fold is tested on what follows it.
+    balanced
+        Whether each class weighs the same, in the fit and in the score.
     random_state
         Seeds the choice of held-out rows.
     progress
@@ -68,67 +81,85 @@ def fit_table(
     >>> report.task, report.score > 0.9
     ('classification', True)
     """
+    decimal = getattr(frame, "attrs", {}).get("decimal")  # as `read_table` found it
     frame = with_text_names(frame)
-    name = _require_column(frame, target)
+    name = require_column(frame, target)
     kept = [
-        _require_column(frame, k) for k in ([keep] if isinstance(keep, str) else keep)
+        require_column(frame, k) for k in ([keep] if isinstance(keep, str) else keep)
     ]
     if task is not None:
         check_choice("task", task, ["classification", "regression"])
-    goal = read_target(name, frame[name], task)
-    features, y, task = frame.drop(columns=name).iloc[goal.rows], goal.y, goal.task
-    train, test = split(goal, random_state)
-    choices = [f"This is {task}, because {goal.why}."]
-    if unlabelled := len(frame) - len(y):
-        choices.append(f"It leaves out {counted(unlabelled, 'row')} with no {name!r}.")
-    choices.append(
-        f"{len(test):,} rows are held out for the score, and {len(train):,} train."
-    )
+    cases = Cases(frame, name, task, decimal, groups, time, balanced)
+    features, design, y = cases.features, cases.design, cases.design.y
+    train, test, choices = cases.hold_out(random_state)
     if len(train) > MOST_FITTED:
-        train = _sample(goal, train, MOST_FITTED)
+        train = _sample(design, train, MOST_FITTED)
         choices.append(
             f"The table is large, so the model is fitted on a sample of {len(train):,}."
         )
-    roles = _judge_all(features.iloc[train], kept)
+    roles = _judge_all(features.iloc[train], kept, cases.set_aside, decimal)
     used = {column: roles[column] for column in named(roles, ["number", "category"])}
-    tidy, searched = Tidy(used), _sample(goal, train, MOST_SEARCHED)
+    amounts = {column: roles[column].style for column in named(roles, ["number"])}
+    if design.task == "regression" and (found := numbers_in(frame[name], decimal)):
+        amounts[name] = found[1]
+    doubts = list(cautions.about_spellings(cases.merged))
+    for column, style in amounts.items():
+        doubts += [] if decimal else cautions.about_marks(frame[column], style)
+        given = frame[name] if column == name else features[column]
+        doubts += cautions.about_numbers(given, as_numbers(given, style))
+    tidy, searched = Tidy(used), _sample(design, train, MOST_SEARCHED)
     table, is_sample = tidy.transform(features), len(searched) < len(train)
     grid = search(
-        task, table.iloc[searched], y[searched], encoder(used), is_sample, progress
+        table.iloc[searched], design.take(searched), encoder(used), is_sample, progress
     )
     C, gamma = float(grid.C[grid.best[0]]), float(grid.gamma[grid.best[1]])
     choices.append(
         f"C = {C:g} and γ = {gamma:g} were chosen by {grid.folds}-fold cross-validation"
+        + " of the same kind" * (not design.is_random)
         + f" on a sample of {len(searched):,} rows, as the table is large" * is_sample
         + "."
     )
-    final = machine(task, C=C, gamma=gamma, verbose=progress and len(train) > LONG_FIT)
+    final = machine(
+        design, C=C, gamma=gamma, verbose=progress and len(train) > LONG_FIT
+    )
     model = Pipeline([("tidy", tidy), ("encode", encoder(used)), ("svm", final)])
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
         model.fit(features.iloc[train], y[train])  # the report warns instead
-    dummy = DummyRegressor() if task == "regression" else DummyClassifier()
+    dummy = DummyRegressor() if design.task == "regression" else DummyClassifier()
+    guesses = dummy.fit(train, y[train]).predict(test)
     report = Report(
         model=model,
-        task=task,
+        task=design.task,
         target=name,
         held_out=pd.DataFrame(
             {"true": y[test], "predicted": model.predict(features.iloc[test])},
             index=features.index[test],
         ),
-        baseline=float(dummy.fit(train, y[train]).score(test, y[test])),
+        baseline=float(design.take(test).credits(guesses).mean()),
         choices=choices,
         roles=roles,
         grid=grid,
         training=table.iloc[train],
+        design=design.take(test),
     )
-    for column in named(roles, ["number"]):
-        report.warnings += cautions.about_numbers(features[column], table[column])
-    if task == "regression" and (found := numbers_in(frame[name])):
-        report.warnings += cautions.about_numbers(frame[name], found[0])
+    unexplained = (
+        features.drop(columns=list(cases.set_aside)).iloc[train].set_axis(train)
+    )
+    X = model[1].transform(table.iloc[train])
+    findings = Suspects(X, design.take(train), final, unexplained).findings()
+    strictest = findings[0].design if findings else design.take(train)
+    sample = np.flatnonzero(np.isin(train, searched))
     report.warnings += [
-        *cautions.about_columns(task, table.iloc[searched], y[searched]),
-        *cautions.about_target(task, y, len(test), unlabelled),
-        *cautions.about_repeats(table.iloc[train], table.iloc[test]),
+        *(finding.warning for finding in findings),
+        *doubts,
+        *cautions.about_columns(table.iloc[searched], strictest.take(sample)),
+        *cautions.about_target(design, len(test), cases.unlabelled),
+        *cautions.about_held_out(design.take(train), design.take(test)),
+        *(
+            []
+            if findings
+            else cautions.about_repeats(table.iloc[train], table.iloc[test])
+        ),
         *cautions.about_fit(
             grid,
             report.certificate,
@@ -140,32 +171,24 @@ def fit_table(
     return report
 
 
-def _require_column(frame: pd.DataFrame, wanted: Any) -> str:
-    name, names = str(wanted).strip(), list(frame.columns)
-    if name not in names:
-        by_case = [each for each in names if each.casefold() == name.casefold()]
-        close = by_case or get_close_matches(name, names, 1)
-        cure = f"Did you mean {close[0]!r}?" if close else f"Pick one of {names[:30]}."
-        raise ValueError(f"The table has no column {name[:80]!r}. {cure}")
-    return name
-
-
-def _judge_all(features: pd.DataFrame, kept: list[str]) -> dict[str, Role]:
-    roles = {str(k): judge(str(k), column, k in kept) for k, column in features.items()}
+def _judge_all(
+    features: pd.DataFrame, kept: list[str], set_aside: dict, decimal: str | None
+) -> dict[str, Role]:
+    roles = {k: judge(k, features[k], k in kept, decimal) for k in features.columns}
+    roles |= {k: Role("left out", why) for k, why in set_aside.items() if k not in kept}
     if not named(roles, ["number", "category"]):
         reasons = "".join(f" {k!r}: {role.why}." for k, role in [*roles.items()][:10])
         raise ValueError(
             f"No column is left to learn from.{reasons} Add columns, or name in "
-            "keep=[...] "
-            "those to use anyway."
+            "keep=[...] those to use anyway."
         )
     return roles
 
 
-def _sample(goal: Target, shuffled: Array, size: int) -> Array:
+def _sample(design: Design, shuffled: Array, size: int) -> Array:
     """The first rows, and enough more to give every class a few."""
     chosen = np.arange(len(shuffled)) < size
-    if goal.task == "classification":
-        labels = pd.Series(goal.y[shuffled])
+    if design.task == "classification":
+        labels = pd.Series(design.y[shuffled])
         chosen |= (labels.groupby(labels).cumcount() < 10).to_numpy()
     return shuffled[chosen]

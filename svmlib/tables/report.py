@@ -5,16 +5,18 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
-from sklearn.metrics import r2_score
 from sklearn.pipeline import Pipeline
 
 from svmlib._arrays import Array
-from svmlib._files import csv_bytes, write_new
-from svmlib.tables import cautions, display
+from svmlib.datasets.raw import Source
+from svmlib.datasets.table_file import read_table
+from svmlib.tables import cautions, display, saving
 from svmlib.tables.columns import Role, with_text_names
+from svmlib.tables.design import Design
 from svmlib.tables.search import Search
+
+DEFAULT_NAME = "predictions.csv"
 
 
 class Report:
@@ -27,8 +29,8 @@ class Report:
     task, target
         "classification" or "regression", and the column that is predicted.
     score, standard_error, baseline
-        Accuracy or R² on the held-out rows; its uncertainty; and the score of always
-        answering with the commonest class, or the mean.
+        Accuracy, balanced accuracy or R² on the held-out rows; its uncertainty; and
+        the score of always answering with the commonest class, or the mean.
     held_out
         The true and the predicted value of each held-out row.
     columns
@@ -47,6 +49,8 @@ class Report:
     array([0, 0])
     """
 
+    _balanced = False  # version 0.1 stored reports without it
+
     def __init__(
         self,
         model: Pipeline,
@@ -58,10 +62,15 @@ class Report:
         roles: dict[str, Role],
         grid: Search,
         training: pd.DataFrame,
+        design: Design | None = None,
     ) -> None:
         self.model, self.task, self.target = model, task, target
         self.held_out, self.baseline, self.choices = held_out, baseline, choices
-        self.score, self.standard_error = _score(task, *held_out.to_numpy().T)
+        true, predicted = held_out.to_numpy().T
+        design = design or Design(task, true)
+        self.score = float(design.credits(predicted).mean())
+        self.standard_error = design.standard_error(predicted)
+        self._balanced = design.balanced
         reasons = [role[:2] for role in roles.values()]
         self.columns = pd.DataFrame(reasons, list(roles), ["use", "why"])
         self.warnings: list[str] = []
@@ -90,35 +99,24 @@ class Report:
         return self.model[1:].predict(table)
 
     def save_predictions(
-        self, frame: pd.DataFrame, path: str | PathLike[str] = "predictions.csv"
+        self, frame: pd.DataFrame | Source, path: str | PathLike[str] = DEFAULT_NAME
     ) -> Path:
-        """Write the table with its predictions as CSV, and return where.
+        """Write the table with one more column, of predictions, and return where.
 
-        If the name is taken, the next free one is used: nothing is overwritten.
+        A file, or a table just as `read_table` gave it, comes back cell for cell and in
+        its own dialect. Any other table is written as CSV. If the name is taken, the
+        next free one is used: nothing is overwritten.
         """
-        if Path(path).suffix.lower() != ".csv":
-            raise ValueError(
-                f"Predictions are saved as CSV: end {str(path)!r} with .csv."
-            )
-        predictions, title = self.predict(frame), f"predicted {self.target}"
-        while title in frame:
-            title += " (again)"
-        cells = frame.astype(object).where(frame.notna(), "").to_numpy().tolist()
-        rows = ([*row, value] for row, value in zip(cells, predictions.tolist()))
-        return write_new(Path(path), csv_bytes([[*frame.columns, title], *rows]))
+        table: Any = frame
+        if isinstance(frame, str | PathLike) or hasattr(frame, "read"):
+            table = read_table(table)
+            if path == DEFAULT_NAME:
+                path = saving.name_for(*vars(table)["_read_from"][:2])
+        predictions, title = self.predict(table), saving.title_for(self.target, table)
+        return saving.save(table, title, predictions, Path(path))
 
     def __repr__(self) -> str:
         return display.as_text(self)
 
     def _repr_html_(self) -> str:
         return display.as_html(self)
-
-
-def _score(task: str, true: Any, predicted: Any) -> tuple[float, float]:
-    n = len(true)
-    if task == "classification":
-        right = int(np.sum(true == predicted))
-        share = np.clip(right, 1, n - 1) / n  # a perfect score keeps some doubt
-        return right / n, float(np.sqrt(share * (1 - share) / n))
-    errors = (true - predicted) ** 2 / (true.var() or 1.0)
-    return float(r2_score(true, predicted)), float(errors.std() / np.sqrt(n))

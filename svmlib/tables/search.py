@@ -8,7 +8,6 @@ import pandas as pd
 from scipy.ndimage import uniform_filter
 from sklearn.base import clone
 from sklearn.compose import TransformedTargetRegressor
-from sklearn.metrics import mean_squared_error
 from sklearn.model_selection import KFold, StratifiedKFold
 from sklearn.preprocessing import StandardScaler
 from tqdm.auto import tqdm
@@ -16,6 +15,7 @@ from tqdm.auto import tqdm
 from svmlib._arrays import Array
 from svmlib.models import SVC, SVR
 from svmlib.selection import grid_search
+from svmlib.tables.design import Design, Split
 
 PRICES = np.array([0.1, 0.3, 1, 3, 10, 30, 100, 1000])
 WIDTHS = np.array([0.01, 0.03, 0.1, 0.3, 1, 3, 10])  # γ, times the rows' total variance
@@ -29,9 +29,9 @@ class Search(NamedTuple):
     folds: int
 
 
-def machine(task: str, **parameters: Any) -> Any:
-    if task == "classification":
-        return SVC(**parameters)
+def machine(design: Design, **parameters: Any) -> Any:
+    if design.task == "classification":
+        return SVC(class_weight="balanced" if design.balanced else None, **parameters)
     # With the target scaled too, one ε and one range of C suit every table.
     return TransformedTargetRegressor(
         SVR(**parameters), transformer=StandardScaler(), check_inverse=False
@@ -39,51 +39,56 @@ def machine(task: str, **parameters: Any) -> Any:
 
 
 def search(
-    task: str,
-    table: pd.DataFrame,
-    y: Array,
-    encoder: Any,
-    is_sample: bool,
-    progress: bool,
+    table: pd.DataFrame, design: Design, encoder: Any, is_sample: bool, progress: bool
 ) -> Search:
     variance = clone(encoder).fit_transform(table).var(axis=0).sum() or 1.0
     gammas = np.array([float(f"{width / variance:.2g}") for width in WIDTHS])
-    folds = 3 if is_sample else 5
+    prices = PRICES if design.task == "classification" else PRICES[:-1]
     with warnings.catch_warnings(action="ignore"):  # the report speaks of the final fit
-        if task == "classification":
-            prices = PRICES
-            folds = min(folds, np.unique(y, return_counts=True)[1].max())
-            cv = list(StratifiedKFold(folds, shuffle=True, random_state=0).split(y, y))
+        cv = _folds(design, 3 if is_sample else 5)
+        if design.task == "classification" and not design.balanced:
             options: dict = {"preprocess": encoder, "progress": progress}
-            scores = grid_search(table, y, prices, gammas, cv, **options).scores
+            scores = grid_search(table, design.y, prices, gammas, cv, **options).scores
         else:
-            prices = PRICES[:-1]
-            scores = _explained(table, y, encoder, prices, gammas, folds, progress)
-    return Search(prices, gammas, scores, _choose(scores, len(y), is_sample), folds)
+            scores = _pooled(table, design, encoder, prices, gammas, cv, progress)
+    best = _choose(scores, len(table), is_sample)
+    return Search(prices, gammas, scores, best, len(cv))
 
 
-def _explained(
+def _folds(design: Design, count: int) -> list[Split]:
+    y = design.y
+    if not design.is_random:
+        return design.usable_folds(count)
+    if design.task == "regression":
+        return list(KFold(count, shuffle=True, random_state=0).split(y))
+    count = min(count, np.unique(y, return_counts=True)[1].max())
+    return list(StratifiedKFold(count, shuffle=True, random_state=0).split(y, y))
+
+
+def _pooled(
     table: pd.DataFrame,
-    y: Array,
+    design: Design,
     encoder: Any,
     prices: Array,
     gammas: Array,
-    folds: int,
+    cv: list[Split],
     progress: bool,
 ) -> Array:
-    """R² of the held-out predictions of all the folds together."""
-    predictions = np.empty((len(prices), len(gammas), len(y)))
-    total, hidden = folds * len(prices) * len(gammas), None if progress else True
+    """The score of the held-out predictions of all the folds together."""
+    y, shape = design.y, (len(prices), len(gammas))
+    predictions = np.empty((*shape, len(y)), y.dtype)
+    total, hidden = len(cv) * len(prices) * len(gammas), None if progress else True
     with tqdm(desc="grid search", total=total, leave=False, disable=hidden) as bar:
-        for train, held in KFold(folds, shuffle=True, random_state=0).split(y):
+        for train, held in cv:
             fitted = clone(encoder).fit(table.iloc[train])
             X, X_held = (fitted.transform(table.iloc[rows]) for rows in (train, held))
-            for i, j in np.ndindex(len(prices), len(gammas)):
-                model = machine("regression", C=prices[i], gamma=gammas[j])
+            for i, j in np.ndindex(shape):
+                model = machine(design, C=prices[i], gamma=gammas[j])
                 predictions[i, j, held] = model.fit(X, y[train]).predict(X_held)
                 bar.update()
-    errors = np.apply_along_axis(mean_squared_error, 2, predictions, y)
-    return 1 - errors / (y.var() or 1.0)
+    tested = np.sort(np.concatenate([held for _, held in cv]))
+    credits = design.take(tested).credits
+    return np.apply_along_axis(credits, 2, predictions[..., tested]).mean(axis=2)
 
 
 def _choose(scores: Array, n: int, is_sample: bool) -> tuple[int, int]:

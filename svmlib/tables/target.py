@@ -1,16 +1,15 @@
-"""The column to predict: whether it holds classes or quantities, and the split."""
+"""The column to predict: whether it holds classes or quantities."""
 
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from sklearn.model_selection import train_test_split
 
 from svmlib._arrays import Array
-from svmlib.tables.columns import GAP, as_numbers, as_words, numbers_in
+from svmlib.tables.amounts import as_numbers, numbers_in
+from svmlib.tables.columns import GAP, as_words
 
 FEWEST_ROWS, FEWEST_OF_A_CLASS, MOST_CLASSES = 10, 4, 100
-HELD_OUT = 0.2
 
 
 class Target(NamedTuple):
@@ -18,10 +17,13 @@ class Target(NamedTuple):
     why: str
     rows: Array  # the positions of the rows that have a value
     y: Array
+    merged: dict[str, str]  # each other spelling of a class, and its usual one
 
 
-def read_target(name: str, column: pd.Series, task: str | None) -> Target:
-    found = numbers_in(column)
+def read_target(
+    name: str, column: pd.Series, task: str | None, decimal: str | None
+) -> Target:
+    found, merged = numbers_in(column, decimal), {}
     if task:
         why = "you asked for it"
     elif found is None:
@@ -49,22 +51,11 @@ def read_target(name: str, column: pd.Series, task: str | None) -> Target:
             as_numbers(column).notna() if is_numeric else as_words(column) != GAP
         )
         y = _labels(column.iloc[rows])
+        if y.dtype.kind == "O" and not isinstance(column.dtype, pd.CategoricalDtype):
+            merged = _other_spellings(y)
+            y = np.array([merged.get(label, label) for label in y], dtype=object)
     _require_learnable(name, task, y)
-    return Target(task, why, rows, y)
-
-
-def split(target: Target, seed: int) -> tuple[Array, Array]:
-    """Places in `target.y` to train on and to hold out. Each class is in proportion."""
-    places = np.arange(len(target.y))
-    if target.task == "regression":
-        return train_test_split(places, test_size=HELD_OUT, random_state=seed)
-    _, codes, counts = np.unique(target.y, return_inverse=True, return_counts=True)
-    common = counts[codes] >= FEWEST_OF_A_CLASS
-    size = max(np.ceil(HELD_OUT * common.sum()), (counts >= FEWEST_OF_A_CLASS).sum())
-    train, test = train_test_split(
-        places[common], test_size=int(size), random_state=seed, stratify=codes[common]
-    )
-    return np.r_[places[~common], train], test  # a class too rare to split only trains
+    return Target(task, why, rows, y, merged)
 
 
 def _labels(column: pd.Series) -> Array:
@@ -79,6 +70,16 @@ def _labels(column: pd.Series) -> Array:
     if values.dtype.kind in "biu":
         return values.to_numpy()
     return np.array([str(value).strip() for value in values], dtype=object)
+
+
+def _other_spellings(y: Array) -> dict[str, str]:
+    """Labels that differ from a commoner one only in case or spaces."""
+    usual: dict[str, str] = {}
+    labels = pd.Series(y).value_counts().index
+    chosen = [usual.setdefault(" ".join(k.casefold().split()), k) for k in labels]
+    if len(usual) == 1:  # then case is all that tells them apart, as with AA, Aa and aa
+        return {}
+    return {label: same for label, same in zip(labels, chosen) if label != same}
 
 
 def _require_learnable(name: str, task: str, y: Array) -> None:

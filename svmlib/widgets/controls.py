@@ -87,8 +87,8 @@ class Upload(ipw.FileUpload):
 
     tooltip = traitlets.Unicode().tag(sync=True)  # 7 has it only in the browser
 
-    def file(self) -> BytesIO:
-        """What was uploaded last, with its `name`."""
+    def take(self) -> BytesIO:
+        """What was uploaded, with its `name`. The same file can then be sent again."""
         if isinstance(self.value, dict):  # ipywidgets 7 keeps the files by name
             [(name, upload)] = self.value.items()
         else:
@@ -96,6 +96,7 @@ class Upload(ipw.FileUpload):
             name = upload["name"]
         file: Any = BytesIO(upload["content"])
         file.name = name
+        self.set_trait("value", type(self.value)())
         return file
 
 

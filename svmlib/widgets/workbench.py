@@ -1,27 +1,31 @@
 """Chapter 12 with no code: choose a file and a target, fit, and predict."""
 
-import re
 import warnings
-from collections.abc import Callable
-from contextlib import nullcontext, suppress
+from base64 import b64encode
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext, suppress
 from html import escape
 from pathlib import Path
-from typing import Any
 
 import ipywidgets as ipw
 import pandas as pd
 
-from svmlib.datasets import read_table
-from svmlib.scenes.controls import Menu
-from svmlib.tables import Report, fit_table
+from svmlib.datasets.raw import Question
+from svmlib.scenes.controls import Menu, Tick
+from svmlib.tables import Report, fit_table, saving
+from svmlib.tables.columns import counted
 from svmlib.widgets.column import Column
-from svmlib.widgets.controls import Upload, button, widget_for
+from svmlib.widgets.controls import button, widget_for
+from svmlib.widgets.notices import notice, preview
+from svmlib.widgets.table_picker import WRAPPING, TablePicker
 
 TASKS = {
     "work it out": "",
     "classification": "classification",
     "regression": "regression",
 }
+STYLE = Path(__file__).with_name("workbench.css")
+LARGEST_LINK = 20_000_000  # bytes; the link holds the file, so works on any server
 
 
 class Workbench(Column):
@@ -43,106 +47,143 @@ class Workbench(Column):
         self.frame: pd.DataFrame | None = None
         self.report: Report | None = None
         self.errors: list[Exception] = []
-        self._target = widget_for(Menu("target", {}))
-        self._task = widget_for(Menu("task", TASKS))
-        self._leave = ipw.SelectMultiple(description="leave out", rows=4)
-        self._leave.style.description_width, self._leave.layout.width = "95px", "390px"
-        self._preview, self._result, self._status = ipw.HTML(), ipw.HTML(), ipw.HTML()
+        self._first = TablePicker("your table", self._load, self._guard)
+        self._target, self._task = (
+            widget_for(Menu(*m)) for m in [("target", {}), ("task", TASKS)]
+        )
+        self._groups, self._time = (widget_for(Menu(k, {})) for k in ("groups", "time"))
+        self._leave, self._keep = _list_box("leave out"), _list_box("keep")
+        self._balanced = widget_for(Tick("balanced", False))
+        self._status, self._result, self._saved = ipw.HTML(), ipw.HTML(), ipw.HTML()
         # Under ipywidgets 7 the bar goes below the form by itself, and an Output would
         # blank the form in Notebook 6, where widgetsnbextension 3.6.10 cannot make one.
         self._progress = None if ipw.__version__.startswith("7.") else ipw.Output()
-        self._fit = button("Fit", lambda: self._guard(self._run))
+        self._fit = button("Fit", self._run)
         self._fit.button_style, self._fit.disabled = "primary", True
-        self._first = self._chooser("your table", self._load)
-        self._second = self._chooser("new rows", self._predict)
-        self._second.layout.display = "none"
-        settings = [ipw.VBox([self._target, self._task]), self._leave, self._fit]
-        wrapping = {"flex_flow": "row wrap", "align_items": "center"}
-        parts = [self._first, self._preview, ipw.Box(settings, layout=wrapping)]
-        parts += [self._second, self._status, self._progress, self._result]
-        super().__init__([part for part in parts if part is not None])
+        self._second = TablePicker("new rows", self._predict, self._guard)
+        self._again = button("Predict", self._predict, "With the model above")
+        settings = [self._target, self._task, self._groups, self._time]
+        settings += [self._leave, self._keep]
+        self._last = _step(
+            "3. Predict new rows", "", self._second, self._again, self._saved
+        )
+        self._last.layout.display = "none"
+        super().__init__(
+            [
+                ipw.HTML(f"<style>{STYLE.read_text('utf-8')}</style>").add_class(
+                    "svm-style"
+                ),
+                _step("1. Open a table", "", self._first),
+                _step(
+                    "2. Fit a model",
+                    "If rows belong together, name the column that says how in "
+                    "<i>groups</i>. To predict the future, name a <i>time</i>. "
+                    "<i>keep</i> uses columns that would be left out, and "
+                    "<i>balanced</i> weighs all classes alike.",
+                    ipw.Box(settings, layout=WRAPPING),
+                    ipw.Box([self._fit, self._balanced], layout=WRAPPING),
+                    *filter(None, [self._status, self._progress, self._result]),
+                ),
+                self._last,
+            ]
+        )
         self.add_class("svm-workbench")
         if path is not None:
-            self._guard(lambda: self._load(read_table(path)))
+            self._first.open(path)
 
-    def _chooser(self, label: str, use: Callable[[pd.DataFrame], str]) -> ipw.HBox:
-        name = ipw.Text(description=label, placeholder="a file's name, then Enter")
-        name.style.description_width, name.layout.width = "95px", "390px"
-        upload = Upload(description="Upload", tooltip="For files under 10 MB")
+    def _load(self) -> None:
+        file = self._first.file
+        self.frame, self._fit.disabled = file.frame if file else None, file is None
+        self._forget_the_model()
+        if file is None:
+            return
+        names = list(file.frame.columns)
+        if names != list(self._leave.options):  # or the choices still hold
+            self._target.options = self._leave.options = self._keep.options = names
+            self._target.value = names[-1]
+            for menu in (self._groups, self._time):
+                menu.options = [("none", ""), *zip(names, names)]
+                menu.value = ""
 
-        def named(*_: Any) -> None:
-            self._guard(lambda: use(read_table(name.value.strip().strip('"'))))
+    def _forget_the_model(self) -> None:
+        self.report, self._last.layout.display = None, "none"
+        self._status.value = self._result.value = self._saved.value = ""
 
-        def uploaded(_change: Any) -> None:
-            if upload.value:
-                self._guard(lambda: use(read_table(upload.file())))
+    def _run(self) -> None:
+        self._forget_the_model()
+        self._status.value = notice("done", "Searching for C and γ…")
+        with self._guard(self._status):
+            try:
+                self.report = self._fitted()
+            except Question as question:
+                self._first.ask(question)
+                raise ValueError("Answer the question above, and fit again.") from None
+            self._result.value = self.report._repr_html_()
+            self._status.value, self._last.layout.display = "", None
+            self._again.layout.display = None if self._second.file else "none"
 
-        name.on_msg(named)  # Enter; `on_submit` is deprecated
-        upload.observe(uploaded, "value")
-        return ipw.HBox([name, button("Open", named), upload])
-
-    def _load(self, frame: pd.DataFrame) -> str:
-        self.frame, self.report = frame, None
-        self._target.options = self._leave.options = list(frame.columns)
-        self._target.value, self._leave.value = frame.columns[-1], ()
-        preview = frame.head(4).to_html(index=False, max_cols=20, border=0)
-        preview = re.sub(
-            "<(t[dh])>", r'<\1 style="padding: 0 .5em; text-align: right">', preview
-        )
-        self._preview.value = _as_text(preview)
-        self._fit.disabled, self._result.value, self._second.layout.display = (
-            False,
-            "",
-            "none",
-        )
-        return f"{len(frame):,} rows and {frame.shape[1]:,} columns. Pick the target."
-
-    def _run(self) -> str:
+    def _fitted(self) -> Report:
         assert self.frame is not None
-        self.report, self._result.value, self._second.layout.display = None, "", "none"
-        self._status.value = "Searching for C and γ…"
-        target = self._target.value
-        frame = self.frame.drop(
-            columns=[name for name in self._leave.value if name != target]
-        )
+        target, groups, time = self._target.value, self._groups.value, self._time.value
+        unused = [k for k in self._leave.value if k not in (target, groups, time)]
         failure: Exception = ValueError(
             "The fit was interrupted. Press Fit to start again."
         )
+        report = None
         # An Output would swallow an exception, so carry that out.
         with self._progress or nullcontext(), suppress(KeyboardInterrupt):
             try:
-                self.report = fit_table(frame, target, task=self._task.value or None)
+                report = fit_table(
+                    self.frame.drop(columns=unused),
+                    target,
+                    task=self._task.value or None,
+                    keep=[k for k in self._keep.value if k not in self._leave.value],
+                    groups=groups or None,
+                    time=time or None,
+                    balanced=self._balanced.value,
+                )
             except Exception as error:
                 failure = error
         if self._progress:
             self._progress.clear_output()
-        if self.report is None:
+        if report is None:
             raise failure
-        self._result.value, self._second.layout.display = (
-            self.report._repr_html_(),
-            None,
-        )
-        return "Fitted. To predict new rows and save them, choose their file above."
+        return report
 
-    def _predict(self, frame: pd.DataFrame) -> str:
-        assert self.report is not None
-        with warnings.catch_warnings(
-            record=True, action="always", category=UserWarning
-        ) as doubts:
-            path = self.report.save_predictions(frame)
-        told = [str(doubt.message) for doubt in doubts or ()]
-        return " ".join([f"Saved {len(frame):,} predictions as {path}.", *told])
+    def _predict(self) -> None:
+        file, report = self._second.file, self.report
+        self._saved.value, self._again.layout.display = "", "none"
+        if not (file and report):
+            return
+        with self._guard(self._saved):
+            with warnings.catch_warnings(
+                record=True, action="always", category=UserWarning
+            ) as doubts:
+                values = report.predict(file.frame)
+                title = saving.title_for(report.target, file.frame)
+                path = saving.save(
+                    file, title, values, Path(saving.name_for(file.name, file.content))
+                )
+            told = f"Saved {counted(len(values), 'prediction')} as {path}."
+            shown = pd.concat([pd.Series(values, name=title), file.frame], axis=1)
+            self._second.preview.value = ""
+            self._saved.value = (
+                notice("done", told, _link(path))
+                + "".join(notice("note", str(doubt.message)) for doubt in doubts or ())
+                + preview(shown)
+            )
 
-    def _guard(self, action: Callable[[], str]) -> None:
+    @contextmanager
+    def _guard(self, status: ipw.HTML) -> Iterator[None]:
         """Show what goes wrong in a callback, which ipywidgets would hide in a log."""
         try:
-            message = action()
+            yield
         except (ValueError, OSError) as problem:
-            message = str(problem)
+            status.value = notice("error", str(problem))
         except Exception as error:
             self.errors.append(error)
-            message = f"Something went wrong: {type(error).__name__}: {error}"
-        self._status.value = _as_text(f"<b>{escape(message)}</b>")
+            told = f"Something went wrong: {type(error).__name__}: {error}"
+            status.value = notice("error", told)
 
     def __repr__(self) -> str:
         return (
@@ -150,6 +191,24 @@ class Workbench(Column):
         )
 
 
-def _as_text(html: str) -> str:
-    style = "overflow-x: auto; line-height: 1.5"
-    return f'<div class="tex2jax_ignore mathjax_ignore" style="{style}">{html}</div>'
+def _step(title: str, hint: str, *parts: ipw.Widget) -> ipw.VBox:
+    heading = ipw.HTML(
+        f'<div class="svm-title">{title}</div><div class="svm-hint">{hint}</div>'
+    )
+    return ipw.VBox([heading, *parts]).add_class("svm-step")
+
+
+def _list_box(label: str) -> ipw.SelectMultiple:
+    box = ipw.SelectMultiple(description=label, rows=5)
+    box.style.description_width = "95px"
+    box.layout.width, box.layout.max_width = "390px", "98%"
+    return box
+
+
+def _link(path: Path) -> str:
+    if path.stat().st_size > LARGEST_LINK:
+        return " It is too large for a link: download it from the file browser."
+    address = (
+        f"data:application/octet-stream;base64,{b64encode(path.read_bytes()).decode()}"
+    )
+    return f' <a download="{escape(path.name)}" href="{address}">Download it</a>'

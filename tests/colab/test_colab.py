@@ -123,7 +123,10 @@ def test_an_assignment_runs_as_far_as_its_first_answer(run, path):
     [
         ("widgets.Explorer(lambda: 1 / 0)", "ZeroDivisionError"),
         ("widgets.first_svm().canvas.message = 'No picture'", "No picture"),
-        ("widgets.Workbench()._guard(lambda: 1 / 0)", "ZeroDivisionError"),
+        (
+            "bench = widgets.Workbench()\nwith bench._guard(bench._status): 1 / 0",
+            "ZeroDivisionError",
+        ),
         ("ipywidgets.interact(lambda x: 1 / x, x=0)", "ZeroDivisionError"),
     ],
 )

@@ -39,7 +39,9 @@ def test_the_pins_are_in_step_with_pyproject(file, declared):
 def test_the_conda_environment_is_in_step_with_pyproject():
     environment = yaml.safe_load((ROOT / "environment.yml").read_text("utf-8"))
     *conda, pip = environment["dependencies"]
-    assert pip == {"pip": ["-e ."]}
+    *newer, ours = pip["pip"]
+    assert ours == "-e ."
+    conda += newer
     wanted = [line.split(";")[0] for line in PROJECT["dependencies"]]
     wanted += ["python" + PROJECT["requires-python"], "pip"]
     assert {line.replace("matplotlib-base", "matplotlib") for line in conda} == set(

@@ -81,7 +81,10 @@ def test_each_chapter_has_all_its_pictures_and_offers_its_notebook(built, soups)
             a.source for a, b in zip(offered.cells, ours.cells, strict=True) if a != b
         ]
         assert len(changed) == 1
-        assert f"%pip install --no-deps {PUBLISHED}{WHEEL} quadprog" in changed[0]
+        assert (
+            f"%pip install --no-deps {PUBLISHED}{WHEEL} quadprog python-calamine"
+            in changed[0]
+        )
     assert "svmlib/machine.py" in zipfile.ZipFile(built / WHEEL).namelist()
 
 
@@ -120,7 +123,7 @@ def test_on_a_phone_the_contents_close_and_tables_have_room(visit, site):
     expect(page.get_by_role("heading", name="The KKT conditions")).to_be_in_viewport()
     expect(page.locator("article td").first).to_have_css("padding-left", "6px")
     page.get_by_text("Run it in Colab").click()
-    line = f"%pip install --no-deps {site}{WHEEL} quadprog"
+    line = f"%pip install --no-deps {site}{WHEEL} quadprog python-calamine"
     expect(page.get_by_label("The line for Colab")).to_have_value(line)
 
 

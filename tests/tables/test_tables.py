@@ -1,21 +1,21 @@
-"""`fit_table`, its report, and the workbench that wraps them."""
+"""`fit_table` and its report."""
 
+import io
 import pickle
 
 import numpy as np
 import pandas as pd
 import pytest
-from ipywidgets import FileUpload, Text
 from sklearn.base import clone
 
-from svmlib import datasets, fit_table, widgets
+from svmlib import datasets, fit_table
 from svmlib.datasets import read_table
 from svmlib.tables import display, fitting
-from svmlib.tables.columns import as_numbers, numbers_in
+from svmlib.tables.amounts import as_numbers, numbers_in
 from tests.classroom import read_csv
 from tests.helpers import published
 
-NOTES = read_table(datasets.field_notes())
+NOTES = read_table(datasets.field_notes(), skip=[1, 2])
 HONEST = NOTES.drop(columns="filed under")
 
 
@@ -119,6 +119,39 @@ def test_amounts_as_accountants_and_instruments_write_them():
     assert as_numbers(pd.Series(["7 g"]), style).isna().all()
 
 
+def test_durations_count_in_seconds():
+    written = pd.Series(["59:30", "1:02:03", "1 day, 0:00:01.5", "2h 5m", "45 s"])
+    assert numbers_in(written)[0].tolist() == [3570, 3723, 86401.5, 7500, 45]
+
+
+def test_an_amount_that_reads_in_two_ways_is_not_guessed():
+    def prices(text, **options):
+        rows = (f"{text[k % 2]};{k % 2}" for k in range(40))
+        content = "\n".join(["price;y", *rows]).encode()
+        report = fit_table(read_table(io.BytesIO(content), **options), "y")
+        return report._known["price"], " ".join(report.warnings)
+
+    with pytest.raises(
+        ValueError, match="'1.200 €' could be 1.2 or 1200. Pass decimal"
+    ):
+        prices(["950 €", "1.200 €"])
+    assert prices(["950 €", "1.200 €"], decimal=",")[0] == (950, 1200)
+    assert prices(["950 €", "1.200 €"], decimal=".")[0] == (1.2, 950)
+    assert prices(["9,50 €", "1.200 €"])[0] == (9.5, 1200)
+    assert prices(["$950", "$1,200"])[0] == (950, 1200)
+    assert "could be 1.25 or 1250" in prices(["2 kg", "1.250 kg"])[1]
+
+
+def test_spellings_of_a_class_are_merged_and_it_is_said():
+    ways = {1: ["yes", "yes", "Yes", "YES "], -1: ["no", "no", "No", "NO"]}
+    frame = moons()
+    spelled = [ways[label][k % 4] for k, label in enumerate(frame.y)]
+    report = fit_table(frame.assign(y=spelled), "y")
+    clean = fit_table(frame.assign(y=frame.y.map({1: "yes", -1: "no"})), "y")
+    assert report.held_out.equals(clean.held_out) and report.score > 0.85
+    assert "'Yes' as 'yes'" in report.warnings[0]
+
+
 def test_each_kind_of_column():
     random, n = np.random.default_rng(0), 200
     price = [f"${value:,.2f}" for value in random.uniform(1, 5000, n)]
@@ -141,6 +174,12 @@ def test_each_kind_of_column():
         "wild": ([np.inf, 1e300, *random.normal(size=n - 2)], "number"),
         "flag": (random.random(n) < 0.5, "category"),
         "ticked": (random.choice(["x", None], n), "category"),
+        "lap": ([f"{1 + k // 60}:{k % 60:02}" for k in range(n)], "number"),
+        "wait": (pd.to_timedelta(random.permutation(n), unit="s"), "number"),
+        "trip": ([f"{k % 7}h {k % 59}m" for k in range(n)], "number"),
+        "member": (random.choice([1, np.nan], n, p=[0.1, 0.9]), "category"),
+        "uv_index": (random.integers(0, 12, n), "number"),
+        "air quality index": (random.integers(0, 500, n), "number"),
         7: (pd.Categorical(random.integers(0, 3, n)), "category"),
     }
     frame = moons(n).assign(**{str(k): values for k, (values, _) in kinds.items()})
@@ -173,7 +212,8 @@ def test_each_kind_of_column():
         ),
         (moons().assign(y=["Yes", "yes"] * 100), "only in case"),
         (moons().assign(y=[0, 1] * 100), "not clearly better"),
-        (pd.concat([moons(60)] * 3), "exact copy"),
+        (pd.concat([moons(60)] * 3), "groups="),
+        (pd.concat([moons(200), moons(200).head(40)]), "exact copy"),
         (
             moons(400).assign(y=lambda f: np.sin(9 * f.a) > 0).drop(columns="b"),
             "edge of the grid",
@@ -243,7 +283,8 @@ def test_names_and_labels_stay_text_and_nothing_is_overwritten(tmp_path):
         *labels.values()
     }
     (tmp_path / "p.csv").write_text("mine", "utf-8")
-    path = report.save_predictions(frame, tmp_path / "p.csv")
+    with pytest.warns(UserWarning, match="stays text"):
+        path = report.save_predictions(frame, tmp_path / "p.csv")
     assert (tmp_path / "p.csv").read_text("utf-8") == "mine" and path.name == "p-2.csv"
     rows = read_csv(path)
     assert not any(
@@ -253,30 +294,3 @@ def test_names_and_labels_stay_text_and_nothing_is_overwritten(tmp_path):
     assert back.iloc[:, :3].equals(frame) and back.iloc[:, 3].tolist() == [
         *report.predict(frame)
     ]
-
-
-def test_the_workbench_from_an_upload_to_saved_predictions(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    bench = widgets.Workbench()
-
-    def part(row, kind):
-        return next(child for child in row.children if isinstance(child, kind))
-
-    def upload(row, content):
-        about = {"name": "<b>.csv", "type": "", "size": 0, "last_modified": 0}
-        part(row, FileUpload).set_state(
-            {"value": [about | {"content": memoryview(content)}]}
-        )
-
-    upload(bench._first, b"a,b\n1,2\n3\n4,5")
-    assert "Line 3 of &lt;b&gt;.csv" in bench._status.value and bench._fit.disabled
-    upload(bench._first, datasets.field_notes().read_bytes())
-    bench._target.value = "region"
-    bench._fit.click()
-    assert "Pick a target that varies" in bench._status.value
-    bench._target.value, bench._leave.value = "species", ["filed under"]
-    bench._fit.click()
-    assert bench.report.score > 0.97 and "filed under" not in bench._result.value
-    part(bench._second, Text).value = str(datasets.field_notes())
-    bench._second.children[1].click()
-    assert len(read_csv(tmp_path / "predictions.csv")) == 344 and not bench.errors

@@ -1,10 +1,8 @@
 """Widgets in a real JupyterLab. `tests/course/` reads the chapters in one."""
 
-import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
-from svmlib import datasets
 from tests.course.reader import KERNEL_ERRORS, WIDGETS
 
 
@@ -72,35 +70,4 @@ def test_an_error_in_a_callback_is_shown_as_text_and_the_explorer_lives_on(lab):
     assert "RuntimeError" in notebook.python(KERNEL_ERRORS)
     notebook.drag_slider(explorer.locator(".widget-slider"), 1)
     expect(explorer.locator(".svm-message")).to_be_hidden()
-    notebook.close()
-
-
-def test_a_file_is_uploaded_fitted_and_predicted_and_its_names_stay_text(lab, tmp_path):
-    X, y = datasets.moons(60)
-    columns = {"$a$ or $b$": X[:, 0], "<img src=x>": X[:, 1], "<i>y</i>": y}
-    pd.DataFrame(columns).to_csv(tmp_path / "mine.csv", index=False)
-    notebook = lab.run(
-        "from svmlib import widgets\nbench = widgets.Workbench()\nbench", "bench.report"
-    )
-    page, bench = notebook.page, notebook.page.locator(".svm-workbench")
-
-    def upload(place):
-        with page.expect_file_chooser() as chooser:
-            bench.get_by_role("button", name="Upload").nth(place).click()
-        chooser.value.set_files(tmp_path / "mine.csv")
-
-    upload(0)
-    expect(bench).to_contain_text("60 rows and 3 columns")
-    bench.get_by_role("button", name="Fit").click()
-    expect(bench).to_contain_text("Predicting <i>y</i>: accuracy")
-    upload(1)
-    expect(bench).to_contain_text("Saved 60 predictions as predictions.csv")
-    bench.get_by_label("new rows").fill("predictions.csv")
-    bench.get_by_label("new rows").press("Enter")
-    expect(bench).to_contain_text("as predictions-2.csv")
-    notebook.command("notebook:move-cursor-down")
-    notebook.command("notebook:run-cell")
-    expect(page.get_by_role("cell", name="$a$ or $b$")).to_have_count(2)
-    expect(page.locator("mjx-container, img[src=x]")).to_have_count(0)
-    assert notebook.python(KERNEL_ERRORS) == "[]" and notebook.errors == []
     notebook.close()

@@ -18,6 +18,7 @@ import numpy as np
 from svmlib._files import csv_bytes, from_text
 from svmlib.datasets import Dataset, cells, records
 from svmlib.datasets.raw import decode, read_bytes
+from svmlib.datasets.workbook import from_workbook
 from svmlib.scenes.playground.points import checked
 from svmlib.scenes.playground.presets import CLASS_NAMES
 
@@ -56,7 +57,7 @@ def is_a_save(path: Path) -> bool:
 def read(path: Path) -> Contents:
     name, content = read_bytes(path)
     rows, separator = _rows(name, content)
-    for k, (_, titles) in enumerate(rows):
+    for k, (_, titles, _) in enumerate(rows):
         if found := next(filter(None, map(TITLE.match, titles)), None):
             # Above it is a heading, unless a sort has moved it in among the points.
             above = [
@@ -73,8 +74,8 @@ def _rows(name: str, content: bytes) -> tuple[list[records.Record], str]:
     """The cells as text, since a class may be called 1.50 or NA."""
     try:
         if content.startswith(b"PK"):
-            return records.from_workbook(name, content, None), ""
-        return records.from_text(name, decode(name, content), None)
+            return from_workbook(name, content, None)[0], ""
+        return records.from_text(name, decode(name, content)[0], None)
     except ValueError:  # `read_table` will say what is wrong
         return [], ""
 
@@ -109,7 +110,7 @@ def _points(
     columns = _columns(name, titles)
     body = [
         (line, [texts[k] if k < len(texts) else "" for k in columns])
-        for line, texts in rows
+        for line, texts, _ in rows
         if texts != titles and not texts[0].startswith("# ")
     ]
     mark = _decimal_mark([text for _, row in body for text in row[:2]], separator)
@@ -134,23 +135,21 @@ def _columns(name: str, titles: list[str]) -> list[int]:
 
 def _decimal_mark(texts: list[str], separator: str) -> str:
     """A point, as it was written, unless a spreadsheet has made it a comma."""
-    marks = cells.decimal_marks(filter(cells.is_number, texts))
+    numbers = list(filter(cells.is_number, texts))
+    point, comma = (cells.values(numbers, mark) for mark in ".,")
     has_commas = any("," in text for text in texts)
-    return (
-        ","
-        if marks == "," or marks == ".," and has_commas and separator != ","
-        else "."
-    )
+    return "," if comma and (not point or has_commas and separator != ",") else "."
 
 
 def _read_any(path: Path) -> Contents:
     import pandas as pd
 
-    from svmlib.datasets.table_file import read_table
+    from svmlib.datasets.table_file import TableFile
 
-    table, problems = read_table(path), []
+    file = TableFile(*read_bytes(path))
+    table, problems = file.frame, file.notes
     if table.shape[1] > 3 and table.iloc[:, 3:].isna().all(axis=None):
-        problems = [f"{path.name} has no settings that can be read after its points."]
+        problems += [f"{path.name} has no settings that can be read after its points."]
         table = table.iloc[:, :3]
     if table.shape[1] not in (2, 3):
         raise _wrong_columns(path.name, list(table))
