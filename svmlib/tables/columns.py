@@ -36,7 +36,7 @@ class Role(NamedTuple):
 
 
 def counted(n: int, thing: str) -> str:
-    return f"{n:,} {thing}{'s' * (n != 1)}"
+    return f"{n:,} {thing}{'' if n == 1 else 's'}"
 
 
 def with_text_names(frame: Any) -> pd.DataFrame:

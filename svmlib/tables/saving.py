@@ -85,7 +85,7 @@ def _plain_csv(frame: pd.DataFrame, title: str, values: list) -> bytes:
         is_whole = isinstance(cell, float) and cell.is_integer() and abs(cell) < 2**53
         return int(cell) if is_whole else cell
 
-    cells = frame.astype(object).where(frame.notna(), "").to_numpy()
+    cells = frame.astype(object).where(frame.notna(), "").to_numpy(copy=True)
     for k, (_, column) in enumerate(frame.items()):
         if column.hasnans and column.dtype.kind == "f" and not (column % 1).any():
             cells[:, k] = list(map(written, cells[:, k]))

@@ -43,6 +43,7 @@ class TablePicker(ipw.VBox):
         self._changed, self._guard, self._is_showing = changed, guard, False
         self._source, self._given = ("", b""), dict[str, Any]()
         self.name = _text_box(label, "a file's name, then Enter")
+        self.name.continuous_update = True  # or Enter would come before the name
         self.name.on_msg(lambda *_: self._open_named())  # `on_submit` is deprecated
         self.upload = Upload(description="Upload", tooltip="For files under 10 MB")
         self.upload.observe(lambda _: self._open_upload(), "value")
@@ -64,7 +65,7 @@ class TablePicker(ipw.VBox):
         parts = [ipw.Box(top, layout=WRAPPING), self.status, self.answers, self._panel]
         super().__init__([*parts, self.preview])
 
-    def open(self, source: Source) -> None:
+    def choose(self, source: Source) -> None:
         self._source, self._given = ("", b""), {}
         self._let_go()
         with self._guard(self.status):
@@ -80,12 +81,12 @@ class TablePicker(ipw.VBox):
         ]
 
     def _open_named(self) -> None:
-        self.open(self.name.value.strip().strip('"'))
+        self.choose(self.name.value.strip().strip('"'))
 
     def _open_upload(self) -> None:
         if self.upload.value:
             self.name.value = ""
-            self.open(self.upload.take())
+            self.choose(self.upload.take())
 
     def _toggle(self) -> None:
         layout = self._panel.layout

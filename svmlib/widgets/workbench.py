@@ -89,7 +89,7 @@ class Workbench(Column):
         )
         self.add_class("svm-workbench")
         if path is not None:
-            self._first.open(path)
+            self._first.choose(path)
 
     def _load(self) -> None:
         file = self._first.file

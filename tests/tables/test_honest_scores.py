@@ -115,7 +115,9 @@ def test_balanced_weighs_the_fit_the_search_and_the_score():
     plain, report = fit(table), fit(table, balanced=True)
     true, predicted = report.held_out.to_numpy().T
     assert report.score == pytest.approx(balanced_accuracy_score(true, predicted))
-    assert report.score > balanced_accuracy_score(*plain.held_out.to_numpy().T) + 0.1
+    grid = pd.DataFrame({"x": [0.0, 1.2]})  # the two classes' means
+    assert report.predict(grid).tolist() == [False, True]
+    assert plain.predict(grid).tolist() == [False, False]
     assert report.baseline == pytest.approx(0.5) and report._grid.scores.max() < 0.85
     assert "balanced accuracy" in repr(report) and "balanced=True" in repr(plain)
     recalls = [(predicted[true == k] == k) for k in (False, True)]

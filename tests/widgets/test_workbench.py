@@ -99,7 +99,7 @@ def test_the_fits_question_is_put_and_the_choices_outlast_it():
 def test_the_advice_of_a_warning_can_be_followed():
     table = noise.patients(0).assign(day=lambda f: f.index, row=lambda f: f.index)
     bench = widgets.Workbench()
-    bench._first.open(io.BytesIO(table.to_csv(index=False).encode()))
+    bench._first.choose(io.BytesIO(table.to_csv(index=False).encode()))
     bench._target.value, bench._leave.value = "y", ["x4", "patient_id"]
     bench._groups.value, bench._time.value = "patient_id", "day"
     bench._keep.value, bench._balanced.value = ["row"], True
