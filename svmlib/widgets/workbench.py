@@ -119,7 +119,8 @@ class Workbench(Column):
                 self._first.ask(question)
                 raise ValueError("Answer the question above, and fit again.") from None
             self._result.value = self.report._repr_html_()
-            self._status.value, self._last.layout.display = "", None
+            self._status.value = notice("done", "Fitted. Step 3 is below the report.")
+            self._last.layout.display = None
             self._again.layout.display = None if self._second.file else "none"
 
     def _fitted(self) -> Report:
