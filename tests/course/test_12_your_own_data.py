@@ -24,7 +24,7 @@ from svmlib.exercises import check
 from svmlib.plots.marks import Area, Dots, Text
 from svmlib.plots.splits import splits
 from svmlib.tables import display
-from svmlib.tables.target import read_target, split
+from svmlib.tables.cases import Cases
 from tests.course.cover import draws, follows, shows
 from tests.geometry import (
     assert_classes,
@@ -140,8 +140,8 @@ def by_hand(table, target, C, gamma):
 
 def parts(table, target):
     """The rows that a report trains on, in its order, and those that it holds out."""
-    goal = read_target(target, table[target], None)
-    return [table.iloc[goal.rows].iloc[rows] for rows in split(goal, 0)]
+    cases = Cases(table, target, None, None, None, None, False)
+    return [table.loc[cases.features.index[rows]] for rows in cases.hold_out(0)[:2]]
 
 
 def texts(panel):
@@ -265,11 +265,27 @@ def test_the_vowels_are_in_the_speakers_order():
     assert steps[is_new_speaker].min() > 1.5 * steps[~is_new_speaker].max()
 
 
-def test_fit_table_is_flattered_by_the_vowels_and_does_not_warn():
+def test_fit_table_is_flattered_by_the_vowels_and_warns():
     X, y = datasets.load("vowel")
     table = pd.DataFrame(X).add_prefix("x").assign(vowel=[f"v{k}" for k in y])
     report = fit_table(table, "vowel", progress=False)
-    assert round(100 * report.score) == 99 and not report.warnings
+    assert round(100 * report.score) == 99
+    assert "Rows that are close in the table are alike" in report.warnings[0]
+
+
+@follows("12-301")
+def test_the_ward_is_noise(reader):
+    ward, naive, grouped = (reader.ran.names[k] for k in ("ward", "naive", "grouped"))
+    reader.says("With random rows it is all but perfect")
+    assert naive.score > 0.97
+    reader.says("The warning names the column, and what to pass")
+    assert "pass groups='patient'" in naive.warnings[0]
+    reader.says("it is a coin, within its standard error")
+    assert abs(grouped.score - 0.5) < grouped.standard_error
+    reader.says("the 96 held-out rows are only 12 patients")
+    held = ward.loc[grouped.held_out.index]
+    assert (len(held), held.patient.nunique()) == (96, 12)
+    assert grouped.standard_error > 5 * naive.standard_error
 
 
 @shows("12-205")
