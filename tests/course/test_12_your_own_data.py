@@ -273,7 +273,7 @@ def test_fit_table_is_flattered_by_the_vowels_and_warns():
     assert "Rows that are close in the table are alike" in report.warnings[0]
 
 
-@follows("12-301")
+@follows("12-303")
 def test_the_ward_is_noise(reader):
     ward, naive, grouped = (reader.ran.names[k] for k in ("ward", "naive", "grouped"))
     reader.says("With random rows it is all but perfect")
