@@ -16,6 +16,7 @@ def encoding_of(content: bytes) -> str:
     from charset_normalizer import from_bytes
 
     known = ["utf_8", "cp1252", "utf_16", "utf_16_le", "utf_16_be", "utf_32"]
+    known = known if b"\0" in content else known[:2]  # or any even length is UTF-16
     fit = [m.encoding for m in from_bytes(content, cp_isolation=known, threshold=2)]
     # Its own favourite is at times a rarer one: for "€5" in UTF-8, it is Windows-1252.
     return min(fit, key=lambda name: min(known.index(name), 2), default="utf_8")

@@ -1,4 +1,4 @@
-"""The pages' Python: Pyodide, NumPy, contourpy, svmlib and the scenes' data.
+"""The pages' Python: Pyodide, its libraries, svmlib and the scenes' data.
 
 Each part is compressed here, so that its size does not depend on the server, and is
 named by its digest, so that a browser may keep it for ever.

@@ -13,7 +13,7 @@ from svmlib.datasets.records import SAMPLE, Record, filled
 TOTALS = {"total", "total:", "totals", "grand total", "subtotal", "sum", "sum:"}
 REMARK = "# ", "sep="
 YEAR = re.compile(r"(19|20)\d\d")
-UNIT = re.compile(r"[\[(].*[\])]|\S+/\S+|[%$€£]|°.?|[kMcmµμn]?[gmlLsVW][23²³]?")
+UNIT = re.compile(r"[\[(].*[\])]|\w+/\w+|[%$€£]|°.?|[kMcmµμn]?[gmlLsVW][23²³]?")
 
 
 class Layout:
@@ -22,7 +22,8 @@ class Layout:
     def __init__(self, name: str, rows: list[Record], header: Any, skip: Any) -> None:
         self.name, self.skipped = name, dict.fromkeys(skip or (), "as asked")
         self.rows = [row for row in rows if row.line not in self.skipped]
-        plain = [row.cells for row in self.rows if not row.cells[0].startswith(REMARK)]
+        remark = REMARK if skip is None else ()
+        plain = [row.cells for row in self.rows if not row.cells[0].startswith(remark)]
         if not plain:
             raise ValueError(f"{name} has no rows of data.")
         lengths = Counter(map(len, plain))
@@ -40,7 +41,8 @@ class Layout:
         has_header = odds > 0 if header is None else header
         self.header = self.rows.pop(0) if has_header else None
         if skip is None and has_header:
-            self._skip("a header", [r for r in self.rows if r.cells == top.cells])
+            again = [row for row in self.rows if row.cells == top.cells and odds > 0]
+            self._skip("a header", again)
             self._skip("units", self.rows[:1] if _starts_with_units(self.rows) else [])
         if skip is None and _ends_in_totals(self.rows):
             self._skip("totals", self.rows[-1:])
@@ -61,9 +63,8 @@ class Layout:
         rows, top, width = self.rows, self.rows[:30][:-1], self.width
         most = max(map(filled, rows[:SAMPLE]), default=0)
         n = len([*takewhile(lambda r: filled(r) < most or r.cells[0][:2] == "# ", top)])
-        if not n or header is not False and _header_odds(rows[n:]) == 2:
-            return n
-        n = len([*takewhile(lambda row: _is_sparse(row, width), top)])
+        if header is False or _header_odds(rows[n:]) < 2:
+            n = len([*takewhile(lambda row: _is_sparse(row, width), top)])
         odds, numeric, sure = _header_odds(rows[n:]), _numeric(rows[n:]), 0
         # One that is as wide as the table, and touches it, may be a part of it.
         for k, row in enumerate(rows[:n]):
@@ -72,7 +73,8 @@ class Layout:
                 sure = k + 1
         if not n or header is False or header and odds < 0 and sure < n:
             return sure
-        if odds == 2 or odds >= 0 and not (header and sure < n):
+        is_slight = _is_sparse(rows[n - 1], width) or rows[n - 1].cells[0][:2] == "# "
+        if odds >= 0 and (sure == n or is_slight and (odds == 2 or not header)):
             return n
         lines = [*self.skipped, *(row.line for row in rows[:n])]
         doubt = f"Line {lines[-1]} of {self.name} could be a title, or"
@@ -133,13 +135,12 @@ def _is_sparse(row: Record, width: int) -> bool:
 
 
 def _starts_with_units(rows: list[Record]) -> bool:
-    """Whether the first row has words above numbers, and no others unless units."""
+    """Whether the first row has words above numbers, and no others, or two units."""
     if len(rows) < 3 or any(map(is_number, rows[0].cells)):
         return False
     words = list(filter(is_word, rows[0].cells))
     above = _words(rows[0], _numeric(rows[1:]))
-    are_units = 2 * sum(bool(UNIT.fullmatch(word)) for word in above) >= len(words)
-    return bool(above) and (above == words or are_units)
+    return above == words != [] or sum(bool(UNIT.fullmatch(w)) for w in above) > 1
 
 
 def _ends_in_totals(rows: list[Record]) -> bool:
@@ -149,7 +150,7 @@ def _ends_in_totals(rows: list[Record]) -> bool:
     columns = (c for c in zip(*(row.cells for row in rows)) if is_number(c[-1]))
     found = (values(column, mark) for column in columns for mark in ".,")
     known = (list(filter(isfinite, numbers)) for numbers in found if numbers)
-    return any(isclose(sum(x[:-1]), x[-1], rel_tol=1e-4) for x in known if x[1:])
+    return any(isclose(sum(x[:-1]), x[-1], rel_tol=1e-4) for x in known if any(x))
 
 
 def _oddity(row: Record, numeric: list[int]) -> str:

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 import warnings
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -53,9 +54,10 @@ def read_table(
         raise ValueError(f'decimal must be "." or ",", not {decimal!r}.')
     if not (header is None or isinstance(header, bool)):
         raise ValueError(f"header must be True or False, not {header!r}.")
-    if separator is not None and (len(separator) != 1 or separator in '"\r\n'):
+    if not (separator is None or re.fullmatch('[^"\r\n]', separator)):
         raise ValueError(f"separator must be one character, not {separator!r}.")
-    if not (skip is None or isinstance(skip, list | tuple | range)):
+    lines = skip if isinstance(skip, list | tuple | range) else [0]
+    if not (skip is None or all(type(line) is int and line > 0 for line in lines)):
         raise ValueError(f"skip must be a list of lines, counted from 1, not {skip!r}.")
     given = *read_bytes(path), header, separator, decimal, encoding, sheet, skip
     file = TableFile(*given)
@@ -93,7 +95,8 @@ class TableFile:
         self.notes += _listed("Skipped", unasked) + _listed("Check", layout.doubts)
 
     def _typed(self) -> pd.DataFrame:
-        rows, header, table = self.layout.rows, self.layout.header, dict[str, Any]()
+        rows, header = self.layout.rows, self.layout.header
+        table, titles = dict[str, Any](), Counter[str]()
         columns = [[row.cells[k] for row in rows] for k in range(self.layout.width)]
         readings = [_readings(column, self.decimal or ".,") for column in columns]
         proven = {mark for found in readings if len(found) == 1 for mark in found}
@@ -102,26 +105,29 @@ class TableFile:
             title = " ".join(from_text(header.cells[k]).split()) if header else ""
             if title or any(column):
                 title = title or f"column {len(table) + 1}"
+                titles[title] += 1
+                title += " (again)" * (titles[title] - 1)
                 while title in table:
                     title += " (again)"
-                mark = "".join(found)
-                if mark == ".,":
-                    mark = self.decimal or self._likely_mark(title, column)
+                if (mark := "".join(found)) == ".,":
+                    mark = self._likely_mark(title, column)
                 table[title] = found[mark] if found else self._words(column)
         return pd.DataFrame(table)
 
     def _likely_mark(self, title: str, column: list[str]) -> str:
         """1.200 is a little over one, unless it is beside 950 or between semicolons."""
         typed = (c for c in column if type(c) is str and re.search(r"\d[.,]", c))
-        if cell := next(typed, ""):
+        cell, proven = next(typed, ""), self.decimal
+        # Between commas, "1,2" may be a list, and so says nothing of another's 1.125.
+        if cell and (not proven or proven == self.separator and "." in cell):
             line = self.layout.rows[column.index(cell)].line
             doubt = f"Line {line} of {self.name} has {cell!r} under {title!r}, where"
             doubt += " the mark could be for decimals or for thousands."
             has_hundreds = any(len(each) == 3 and each.isdigit() for each in column)
-            if "," in cell or has_hundreds or self.separator == ";":
+            if "," in cell or has_hundreds or proven or self.separator == ";":
                 raise Question(doubt, decimal=[".", ","])
             self.notes += {"decimal='.' is a guess: 1.200 is 1.2."} - {*self.notes}
-        return "."
+        return proven or "."
 
     def _words(self, column: list[str]) -> list:
         if {cell.lower() for cell in set(column)} <= {"true", "false"}:

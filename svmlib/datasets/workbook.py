@@ -52,7 +52,7 @@ def _rows(name: str, book: Any, sheet: str) -> tuple[list[Record], list[str]]:
     require_few(name, width, height * width)
     grid = page.to_python(skip_empty_area=False, preserve_errors=True)
     records = [Record(k, list(map(_text, row)), k) for k, row in enumerate(grid, 1)]
-    for (top, left), (bottom, _) in page.merged_cell_ranges:
+    for (top, left), (bottom, _) in sorted(page.merged_cell_ranges, reverse=True):
         if top < len(records) and left < width and filled(records[top]) > 1:  # no title
             for row in records[top : bottom + 1]:
                 row.cells[left] = records[top].cells[left]

@@ -23,11 +23,12 @@ class Style(NamedTuple):
     decimal: str = "."
     unit: str = ""
     is_duration: bool = False
+    in_per_cent: bool = False
 
 
 def as_numbers(column: pd.Series, style: Style | None = None) -> pd.Series:
     """Floats, with NaN for whatever is not a number that can be squared."""
-    decimal, unit, is_duration = style or Style()
+    decimal, unit, is_duration, _ = style or Style()
 
     def number(cell: Any) -> float:
         if is_duration:
@@ -66,6 +67,7 @@ def numbers_in(
         and sample[values.isna().to_numpy()].astype(str).nunique() <= 3
     )
     if values.count() > (0.5 if has_codes else 0.9) * len(sample):
+        style = style._replace(in_per_cent=any("%" in str(cell) for cell in sample))
         return as_numbers(column, style), style
     return None
 

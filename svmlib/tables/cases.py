@@ -7,8 +7,9 @@ import pandas as pd
 from sklearn.model_selection import train_test_split
 
 from svmlib.tables.columns import GAP, as_words, counted, require_column
-from svmlib.tables.design import Design, Split, as_times
+from svmlib.tables.design import Design, Split
 from svmlib.tables.target import FEWEST_OF_A_CLASS, read_target
+from svmlib.tables.times import as_times
 
 HELD_OUT = 0.2
 
@@ -64,7 +65,7 @@ class Cases:
         else:  # the last of four folds in time is the latest fifth
             is_timed = design.times is not None
             folds = design.usable_folds(4 if is_timed else 5, seed)
-            train, test = folds[-1 if is_timed else seed % len(folds)]
+            train, test = folds[-1 if is_timed else (seed or 0) % len(folds)]
             train = np.random.default_rng(seed).permutation(train)
         held = f"{len(test):,} rows"
         if design.times is not None:
@@ -99,6 +100,8 @@ class Cases:
             raise ValueError(
                 f"{option} has another index than the table. Make it a column."
             )
+        if isinstance(given, pd.Series) and given.equals(frame.get(given.name)):
+            return self._column(frame, option, given.name, why)
         return option, pd.Series(given)
 
     def _note(self, sentence: str, count: int) -> None:

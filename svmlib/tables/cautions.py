@@ -117,9 +117,9 @@ def about_numbers(given: pd.Series, numbers: pd.Series) -> Iterator[str]:
     elif values.nunique() > 20 and spread.max() > 0.6 * spread.sum():
         row = spread.argmax()
         yield (
-            f"In {given.name!r}, the value {values.iloc[row]:g} in row "
-            f"{values.index[row]} outweighs all the others together. If that row is a "
-            "total or a slip, drop it and fit again."
+            f"In {given.name!r}, the value {values.iloc[row]:g} outweighs all the "
+            f"others together. If its row (the table's index {values.index[row]}, not "
+            "the file's line) is a total or a slip, drop it and fit again."
         )
 
 
@@ -156,6 +156,8 @@ def about_fit(
             "The model is not clearly better than the baseline. It may have learned "
             "nothing."
         )
+    elif score < 0:
+        yield "R² is below 0: the model does worse than the held-out rows' own mean."
     if grid.scores[1:-1, 1:-1].max() < grid.scores[grid.best] - SLIGHT:
         for name, values, k in zip("Cγ", (grid.C, grid.gamma), grid.best):
             if k in (0, len(values) - 1):
@@ -186,6 +188,13 @@ def about_new_rows(
         low, high = known[name]
         if strays := _strays(given[name], column):
             yield strays
+        is_bare = given[name].dtype.kind == "f"
+        if role.style.in_per_cent and is_bare and column.abs().max() <= 1 < high:
+            yield (
+                f"{name!r} was in per cent in training, but now looks like fractions, "
+                "as a workbook stores per cent. If so, these predictions are wrong: "
+                "multiply it by 100."
+            )
         far = column[(column - (low + high) / 2).abs() > high - low]
         if len(far):
             yield (

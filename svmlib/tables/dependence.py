@@ -10,8 +10,9 @@ import pandas as pd
 
 from svmlib._arrays import Array
 from svmlib.tables.columns import NAMED_AS_ID, is_date
-from svmlib.tables.design import Design, as_times
+from svmlib.tables.design import Design
 from svmlib.tables.neighbours import clumps, nearest_pairs
+from svmlib.tables.times import as_times
 from svmlib.tables.trial import Trial
 
 GROUP_WORDS = {"patient", "subject", "participant", "person", "speaker", "user"}
@@ -32,6 +33,9 @@ class Suspects(Trial):
 
     table: Any
 
+    def __post_init__(self) -> None:
+        self.table = pd.DataFrame({k: _plain(c) for k, c in self.table.items()})
+
     def findings(self) -> list[Finding]:
         design = self.design
         groups = self._group_column() if design.groups is None else None
@@ -45,9 +49,9 @@ class Suspects(Trial):
     def _group_column(self) -> Finding | None:
         suspects = []
         for name, column in self.table.items():
-            groups = pd.factorize(column.astype(str).where(column.notna()))[0]
+            groups = pd.factorize(column)[0]
             sizes = np.bincount(groups[groups >= 0], minlength=1)
-            is_named = bool(NAMED_AS_ID.search(name) or GROUP_WORDS & _words(name))
+            is_named = bool(NAMED_AS_ID.search(name) or GROUP_WORDS & {*_words(name)})
             is_measured = column.dtype.kind == "f" and (column % 1).any()
             if (
                 not 4 <= len(sizes) <= 0.8 * sizes.sum()
@@ -59,11 +63,11 @@ class Suspects(Trial):
             is_even = sizes.max() < len(groups) / 3
             if is_named or is_even and likeness > (0.1 if len(sizes) >= 8 else 0.8):
                 rank = is_named, column.dtype.kind == "O", likeness
-                suspects.append((rank, name, groups, sizes.mean()))
+                suspects.append((rank, name, groups))
         suspects.sort(key=lambda suspect: suspect[0], reverse=True)
-        for (is_named, *_), name, groups, size in suspects[:3]:
+        for (is_named, *_), name, groups in suspects[:3]:
             harm = self.harm("groups", groups, IF_EVIDENT if is_named else IF_LIKELY)
-            if harm or size > 2.5 and _names_a_case(name):
+            if harm or _names_a_case(name):
                 return Finding(
                     f"The rows come in groups: training and held-out rows share values "
                     f"of {name!r}. {harm}If new rows will have new values of it, the "
@@ -111,10 +115,11 @@ class Suspects(Trial):
         )
 
     def _copies(self) -> Finding | None:
-        for groups, are_apart in clumps(self.X):
-            # Any table loses something when its similar rows are held out together.
-            share = IF_EVIDENT if are_apart else OTHERWISE
-            if harm := self.harm("groups", groups, share):
+        # Any table loses something when its similar rows are held out together.
+        shares = {"copies": IF_EVIDENT, "apart": IF_LIKELY, "regions": OTHERWISE}
+        for groups, kind in clumps(self.X):
+            is_tried = kind == "copies" or self.design.is_random  # a series clumps
+            if is_tried and (harm := self.harm("groups", groups, shares[kind])):
                 return Finding(
                     f"The rows repeat, or nearly, and the model leans on that. {harm}"
                     "If such rows are of one case, the score is too high: keep one of "
@@ -132,13 +137,20 @@ class Suspects(Trial):
         return 1 - np.mean(y[1:] != y[:-1]) / by_chance
 
 
-def _words(name: str) -> set[str]:
-    return {word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+", name)}
+def _plain(column: pd.Series) -> pd.Series:
+    """Floats or text, where cells might be anything, such as lists."""
+    if column.dtype.kind == "O":
+        return column.astype(object).map(str, na_action="ignore")
+    return column.astype(float) if column.dtype.kind == "f" else column
+
+
+def _words(name: str) -> list[str]:
+    return [word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+", name)]
 
 
 def _names_a_case(name: str) -> bool:
     """As patient_id and patient do, but not patient_age or product_id."""
-    words = _words(name) - {"id", "no", "nr", "num", "number", "name", "code"}
+    words = {*_words(name)} - {"id", "no", "nr", "num", "number", "name", "code"}
     return words <= GROUP_WORDS and bool(words or "id" in _words(name))
 
 
@@ -146,7 +158,12 @@ def _time_columns(table: Any) -> dict[str, Array]:
     found = {}
     for name, column in table.sort_index().items():  # order can tell day from month
         words, distinct = _words(name), column.nunique()
-        is_named = "year" in words or bool(words & TIME_WORDS) and distinct > 12
+        # As day and order_day are, but not year_built or a time that was measured.
+        is_measured = column.dtype.kind == "f" and (column % 1).any()
+        is_named = (
+            words[-1:] == ["year"] or TIME_WORDS & {*words[-1:]} and distinct > 12
+        )
+        is_named = is_named and (not is_measured or _is_sorted(column, True))
         if distinct > 2 and (is_named or is_date(column)):
             with suppress(ValueError):  # it holds no times after all
                 times = pd.Series(as_times(name, column), column.index)

@@ -3,8 +3,6 @@
 The held-out rows must differ from the training rows in the way that new rows will.
 """
 
-import re
-import warnings
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -13,7 +11,6 @@ import pandas as pd
 
 from svmlib._arrays import Array
 
-NUMERIC_DATE = re.compile(r"(\d\d?)([-/.])(\d\d?)[-/.]\d{2,4}\b")
 Split = tuple[Array, Array]  # the rows to train on, and the rows to test
 
 
@@ -114,39 +111,3 @@ def _forward(times: Array, count: int) -> list[Split]:
     starts = np.unique(np.maximum(cuts, later[0]))
     ends = [*starts[1:], np.inf]
     return [(times < a, (a <= times) & (times < b)) for a, b in zip(starts, ends)]
-
-
-def as_times(name: str, column: pd.Series) -> Array:
-    """Each row's rank in time, or NaN, from numbers or dates."""
-    if column.dtype.kind in "iufmM" or isinstance(column.dtype, pd.PeriodDtype):
-        return column.rank(method="dense").to_numpy(float, na_value=np.nan)
-    texts = column.astype(object).map(lambda c: str(c).strip(), na_action="ignore")
-    ranks = [_rank_dates(texts, day_first) for day_first in _day_orders(texts)]
-    if (unread := ranks[0].isna() & texts.notna()).any():
-        raise ValueError(
-            f"time= needs numbers or dates, but {name!r} has "
-            f"{texts[unread].iloc[0]!r}. Write its dates like 2024-12-31."
-        )
-    if not ranks[0].equals(ranks[-1]):  # then the file's own order must decide
-        steps = [rank.dropna().diff().dropna() for rank in ranks]
-        ranks = [r for r, s in zip(ranks, steps) if (s >= 0).all() or (s <= 0).all()]
-        if len(ranks) != 1:
-            raise ValueError(
-                f"In {name!r}, {texts.dropna().iloc[0]!r} could have the day or the "
-                "month first. Write its dates like 2024-12-31."
-            )
-    return ranks[0].to_numpy(float)
-
-
-def _day_orders(texts: pd.Series) -> list[bool]:
-    """Whether the day comes first: one answer, or both if nothing shows it."""
-    dates = [found for text in texts.dropna() if (found := NUMERIC_DATE.match(text))]
-    if any(int(date[1]) > 12 or date[2] == "." for date in dates):
-        return [True]
-    return [True, False] if dates and max(int(d[3]) for d in dates) <= 12 else [False]
-
-
-def _rank_dates(texts: pd.Series, day_first: bool) -> pd.Series:
-    with warnings.catch_warnings(action="ignore"):  # about time zones
-        dates = pd.to_datetime(texts, "coerce", day_first, format="mixed", utc=True)
-    return dates.rank(method="dense")

@@ -15,6 +15,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 ROW = re.compile(r"<(\w+:|)row\b([^>]*?)(?:/>|>(.*?)</\1row>)", re.DOTALL)
 CELL = re.compile(r"<(\w+:|)c\b([^>]*?)(?:/>|>.*?</\1c>)", re.DOTALL)
 PLACE = re.compile(r"""\sr=["']([A-Z]*)(\d+)""")
+MERGE_END = re.compile(r"""mergeCell ref=["']\w+:([A-Z]+)(\d+)""")
 EXTENTS = re.compile(r"""<(\w+:|)dimension\b[^>]*/>""")
 
 
@@ -23,7 +24,11 @@ def with_column(
 ) -> bytes:
     """`added` has a value for some rows. Rows and the empty column count from 1."""
     source, result = ZipFile(BytesIO(content)), BytesIO()
-    part, name, number = _part_of(source, sheet), _letters(column), 0
+    xml, number = source.read(part := _part_of(source, sheet)).decode(), 0
+    ends = {letters for letters, row in MERGE_END.findall(xml) if int(row) in added}
+    # A cell inside a merged one would be hidden.
+    column = max([column, *(_number(end) + 1 for end in ends)])
+    name = _letters(column)
 
     def extended(row: re.Match) -> str:
         nonlocal number
@@ -33,17 +38,16 @@ def with_column(
             return row[0]
         before, after = list[str](), list[str]()
         for k, cell in enumerate(CELL.finditer(cells), 1):
-            letters = place[1] if (place := PLACE.search(cell[2])) else _letters(k)
-            if letters != name:  # from that column on, cells hold only formats
-                is_before = (len(letters), letters) < (len(name), name)
-                (before if is_before else after).append(cell[0])
+            at = _number(place[1]) if (place := PLACE.search(cell[2])) else k
+            if at != column:  # from that column on, cells hold only formats
+                (before if at < column else after).append(cell[0])
         new = _cell(prefix, f"{name}{number}", added[number])
         attributes = re.sub(r"""\sspans=["'][^"']*.""", "", attributes)
         inside = "".join([*before, new, *after])
         return f"<{prefix}row{attributes}>{inside}</{prefix}row>"
 
     # The stated extents are optional, and would now be wrong.
-    xml = ROW.sub(extended, EXTENTS.sub("", source.read(part).decode(), count=1))
+    xml = ROW.sub(extended, EXTENTS.sub("", xml, count=1))
     with ZipFile(result, "w", ZIP_DEFLATED) as archive:
         for each in source.namelist():
             archive.writestr(each, xml if each == part else source.read(each))
@@ -62,6 +66,10 @@ def _part_of(archive: ZipFile, sheet: str) -> str:
 def _letters(column: int) -> str:
     higher, last = divmod(column - 1, 26)
     return (_letters(higher) if higher else "") + chr(ord("A") + last)
+
+
+def _number(letters: str) -> int:
+    return 26 * _number(letters[:-1]) + ord(letters[-1]) - ord("@") if letters else 0
 
 
 def _cell(p: str, place: str, value: Any) -> str:

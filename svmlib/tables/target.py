@@ -77,7 +77,8 @@ def _other_spellings(y: Array) -> dict[str, str]:
     usual: dict[str, str] = {}
     labels = pd.Series(y).value_counts().index
     chosen = [usual.setdefault(" ".join(k.casefold().split()), k) for k in labels]
-    if len(usual) == 1:  # then case is all that tells them apart, as with AA, Aa and aa
+    sizes = pd.Series(y).value_counts().groupby(np.array(chosen)).sum()
+    if (sizes >= FEWEST_OF_A_CLASS).sum() < 2:  # case is the point, as in AA, Aa and aa
         return {}
     return {label: same for label, same in zip(labels, chosen) if label != same}
 

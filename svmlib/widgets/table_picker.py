@@ -9,6 +9,7 @@ from typing import Any
 import ipywidgets as ipw
 
 from svmlib.datasets.raw import Question, Source, read_bytes
+from svmlib.datasets.records import Record
 from svmlib.datasets.table_file import TableFile
 from svmlib.scenes.controls import Menu
 from svmlib.tables.columns import counted
@@ -124,20 +125,14 @@ class TablePicker(ipw.VBox):
             self.file = file = TableFile(*self._source, **self._given)
         except Question as question:
             return self.ask(question)
-        rows, columns = file.frame.shape
-        held = f"{file.name}, sheet {file.sheet}" if file.sheet else file.name
-        held += f": {counted(rows, 'row')} and {counted(columns, 'column')}."
-        skipped = file.layout.skipped
-        notes = file.notes
-        if asked := sorted(k for k, why in skipped.items() if why == "as asked"):
-            notes = [f"{_label('skip', asked)}, as you asked.", *notes]
-        if notes:
-            notes = [*notes, "To change this, press “How it is read”."]
-        self.status.value = notice("done", held) + "".join(
-            [notice("note", " ".join(notes))] if notes else []
-        )
-        self.preview.value = preview(file.frame)
-        lines = sorted(line for line, why in skipped.items() if why != "empty")
+        layout = file.layout
+        lines = sorted(line for line, why in layout.skipped.items() if why != "empty")
+        odd = [r for r in layout.rows if "kept" in layout.doubts.get(r.line, "")][:5]
+        self.status.value, self.preview.value = _told(file, odd), preview(file.frame)
+        self.answers.children = [
+            button(_label("skip", [k]), partial(self._answer, "skip", [*lines, k]))
+            for k in (row.line for row in odd)
+        ]
         self._show(self._given | {"skip": lines})
         self._changed()
 
@@ -147,6 +142,21 @@ class TablePicker(ipw.VBox):
             value = "" if values.get(option) is None else values[option]
             control.value = ", ".join(map(str, value)) if option == "skip" else value
         self._is_showing = False
+
+
+def _told(file: TableFile, odd: list[Record]) -> str:
+    """Which file this is, what was skipped, and the rows that may not be data."""
+    rows, columns = file.frame.shape
+    held = f"{file.name}, sheet {file.sheet}" if file.sheet else file.name
+    held += f": {counted(rows, 'row')} and {counted(columns, 'column')}."
+    asked = [f"Skipped as you asked: {_lines(sorted(file.skip))}."] if file.skip else []
+    quoted = [
+        f"Line {r.line} is “{' | '.join(filter(None, r.cells))[:60]}”." for r in odd
+    ]
+    if notes := [*asked, *file.notes, *quoted]:
+        text = " ".join([*notes, "To change anything, press “How it is read”."])
+        return notice("done", held) + notice("note", text)
+    return notice("done", held)
 
 
 def _text_box(label: str, hint: str) -> ipw.Text:
@@ -161,7 +171,9 @@ def _label(option: str, value: Any) -> str:
         return next(text for text, each in MENUS[option].items() if each == value)
     if option != "skip":
         return f"Read {option} {value}"
-    lines = ", ".join(
-        map(str, value if len(value) < 9 else [*value[:7], "…", value[-1]])
-    )
-    return f"Skip line{'s' * (len(value) > 1)} {lines}" if value else "Skip no line"
+    return f"Skip {_lines(value)}" if value else "Skip no line"
+
+
+def _lines(numbers: list[int]) -> str:
+    shown = numbers if len(numbers) < 9 else [*numbers[:7], "…", numbers[-1]]
+    return f"line{'s' * (len(numbers) > 1)} {', '.join(map(str, shown))}"

@@ -64,6 +64,8 @@ class Workbench(Column):
         self._again = button("Predict", self._predict, "With the model above")
         settings = [self._target, self._task, self._groups, self._time]
         settings += [self._leave, self._keep]
+        for control in [*settings, self._balanced]:
+            control.observe(lambda _: self._outdate(), "value")
         self._last = _step(
             "3. Predict new rows", "", self._second, self._again, self._saved
         )
@@ -79,7 +81,8 @@ class Workbench(Column):
                     "If rows belong together, name the column that says how in "
                     "<i>groups</i>. To predict the future, name a <i>time</i>. "
                     "<i>keep</i> uses columns that would be left out, and "
-                    "<i>balanced</i> weighs all classes alike.",
+                    "<i>balanced</i> weighs all classes alike. Where a warning says "
+                    "to pass one of these, set it here.",
                     ipw.Box(settings, layout=WRAPPING),
                     ipw.Box([self._fit, self._balanced], layout=WRAPPING),
                     *filter(None, [self._status, self._progress, self._result]),
@@ -100,10 +103,18 @@ class Workbench(Column):
         names = list(file.frame.columns)
         if names != list(self._leave.options):  # or the choices still hold
             self._target.options = self._leave.options = self._keep.options = names
-            self._target.value = names[-1]
+            is_full = file.frame.notna().mean() > 0.5  # unlike a column of remarks
+            self._target.value = [names[-1], *file.frame.columns[is_full]][-1]
+            self._balanced.value = False
             for menu in (self._groups, self._time):
                 menu.options = [("none", ""), *zip(names, names)]
                 menu.value = ""
+
+    def _outdate(self) -> None:
+        """The report stays to be read, but its model must not pass for the new one."""
+        if self.report is not None:
+            told = "The report below is for the earlier choices. Press Fit again."
+            self._status.value, self._last.layout.display = notice("note", told), "none"
 
     def _forget_the_model(self) -> None:
         self.report, self._last.layout.display = None, "none"

@@ -282,9 +282,9 @@ def test_the_ward_is_noise(reader):
     assert "pass groups='patient'" in naive.warnings[0]
     reader.says("it is a coin, within its standard error")
     assert abs(grouped.score - 0.5) < grouped.standard_error
-    reader.says("the 96 held-out rows are only 12 patients")
     held = ward.loc[grouped.held_out.index]
-    assert (len(held), held.patient.nunique()) == (96, 12)
+    reader.states("the 96 held-out rows", len(held))
+    reader.states("are only 12 patients", held.patient.nunique())
     assert grouped.standard_error > 5 * naive.standard_error
 
 

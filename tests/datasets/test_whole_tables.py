@@ -89,6 +89,8 @@ def lists(content, **options):
     [
         "site,lead\nA,<0.5\nB,1.2\nC,3.4\nD,2.2",
         "id,ward,sex,age\nR201,north,F,unknown\nR202,east,M,41\nR203,east,F,7\nR204,x,M,9",
+        "name,size\nann,L\nbob,38\ncy,40\ndi,42",
+        "name,kind,x,y\na,part,1,0\nb,part,2,0\nc,total,7,0",
         "name,kg\nhen,\ngoat,30\ncow,400\nTotal,7",
     ],
 )
@@ -144,6 +146,10 @@ def test_the_first_row_of_data(text, options, expected):
         ("A,<0.5\nB,1.2\nC,3.4", "header"),
         ("name,,\nhen,1,2\ngoat,3,4", "skip"),
         ("a,b\n1,2\n3,4\nSource: us", "skip"),
+        ("site,lead,\nA,low,x\nB,1.2,y\nC,3.4,z", "skip"),
+        ('kg,items\n1.125,"1,2"\n2.250,"3"', "decimal"),
+        (b"name;v\nM\x81ller;1\nBo;22\n\n", "encoding"),
+        (b"name;v\nM\x81ller;1\nBo;22\n", "encoding"),
         ("id,w;h\n1,2;3", "separator"),
         ("a\tb\nx\t950\ny\t1.200", "decimal"),
     ],
@@ -151,7 +157,14 @@ def test_the_first_row_of_data(text, options, expected):
 def test_a_file_that_reads_in_two_ways_is_a_question(text, option):
     with pytest.raises(Question, match=f"Pass {option}=") as caught:
         lists(text)
-    assert len(lists(text, **{option: caught.value.answers[option][0]})[0]) > 1
+    assert (
+        len(
+            lists(text, **{option: caught.value.answers[option][option == "encoding"]})[
+                0
+            ]
+        )
+        > 1
+    )
 
 
 @pytest.mark.parametrize(
@@ -174,6 +187,16 @@ def test_symbols_in_each_encoding(word, encoding):
     for n in (4, 5, 400):
         text = "name\tkg\n" + "".join(f"{word}\t{k}\n" for k in range(n))
         assert set(read(text.encode(encoding))[0].name) == {word}
+
+
+def test_rows_that_match_a_header_of_numbers_are_kept():
+    assert len(lists("0,1\n0,1\n1,1\n1,0\n0,1", header=True)[0]) == 5
+
+
+@pytest.mark.parametrize("skip", [1, "1", ["1"], [0], [[1]]])
+def test_skip_takes_only_line_numbers(skip):
+    with pytest.raises(ValueError, match="counted from 1"):
+        lists("a,b\n1,2", skip=skip)
 
 
 def book(rows, change=lambda page: None):

@@ -8,7 +8,8 @@ from sklearn.metrics import balanced_accuracy_score
 from benchmarks.tables import TABLES, real_table
 from svmlib import fit_table
 from svmlib.tables import fitting, search
-from svmlib.tables.design import Design, as_times
+from svmlib.tables.design import Design
+from svmlib.tables.times import as_times
 from tests.tables.noise import alarms, copies, patients, shuffled, walks
 
 
@@ -43,6 +44,7 @@ def folds(monkeypatch):
         (lambda s: patients(s).rename(columns={"patient_id": "q"}), "groups='q'"),
         (lambda s: patients(s).drop(columns="patient_id"), "groups="),
         (lambda s: shuffled(patients(s).drop(columns="patient_id")), "rows repeat"),
+        (lambda s: shuffled(patients(s, 8, 25).iloc[:, [0, 1, 2, 3, 4, 6]]), "repeat"),
         (copies, "rows repeat"),
         (lambda s: copies(s, words=True), "rows repeat"),
         (lambda s: walks(s, 200), "time='date'"),
@@ -66,6 +68,20 @@ def test_a_date_that_does_not_matter_raises_no_alarm():
     table = real_table("penguins").rename(columns={"target": "y"})
     dates = pd.date_range("2020", periods=len(table))
     assert alarms(fit(shuffled(table).assign(date=dates))) == []
+
+
+def test_a_quantity_that_is_named_like_a_time_raises_no_alarm():
+    random = np.random.default_rng(0)
+    built, time = random.integers(1900, 2020, 100), random.uniform(1, 60, 100)
+    y = built + time > 1990
+    assert not alarms(fit(pd.DataFrame({"year_built": built, "time": time, "y": y})))
+
+
+def test_odd_cells_do_not_trouble_the_search_for_suspects():
+    table = patients(0, 20, 3).astype({"x0": "float16"})
+    table = table.assign(tags=[["a"], ["b"]] * 30, raw=[b"\xff", b"a", b"b"] * 20)
+    assert "groups='patient_id'" in fit(table).warnings[0]
+    assert not alarms(fit(table, groups="patient_id", random_state=None))
 
 
 def test_groups_stay_whole_and_noise_scores_as_chance(folds):
@@ -93,6 +109,7 @@ def test_the_latest_rows_are_held_out_and_no_fold_sees_its_future(folds):
     when = pd.to_datetime(table.date, dayfirst=True)
     assert set(report.held_out.index) == set(when.nlargest(40).index)
     assert len(folds) == 5 and report.score < 0.1 and not alarms(report)
+    assert "R² is below 0" in repr(report) or "not clearly better" in repr(report)
     assert all(when[train].max() < when[test].min() for train, test in folds)
 
 
@@ -134,12 +151,19 @@ def test_the_standard_error_of_groups_that_err_as_one():
 @pytest.mark.parametrize(
     "dates",
     [
+        ["Nov-15", "Dec-15", "Jan-16"],
+        ["11/15", "12/15", "01/16"],
+        ["23-12-31", "24-01-05", "24-02-28"],
+        ["12.31.2023", "01.05.2024", "02.01.2024"],
+        ["1/13/2024 9:00 AM", "1/13/2024 1:00 PM", "1/14/2024"],
+        ["2023Q4", "2024Q1", "2024-Q2"],
+        ["1", "2", "10"],
         ["2023-12-31", "2024-01-02 09:00", "2024-02-01T10:00:00+01:00"],
         ["31/12/2023", "02/01/2024", "01/02/2024"],
         ["12/31/23", "1/2/24", "2/1/24"],
-        ["03.01.2024", "02.02.2024", "01.03.2024"],
+        ["03.01.2024", "01.02.2024", "02.03.2024"],
         ["02/01/2024", "01/02/2024", "03/02/2024"],
-        ["9 Dec 2023", "Jan 2, 2024", "February 2024"],
+        ["Dec 9, 2023", "Jan 2, 2024", "February 1, 2024"],
         pd.period_range("2024", periods=3, freq="M"),
     ],
 )
@@ -156,7 +180,7 @@ def test_dates_are_put_in_order(dates):
         ({"groups": pd.Series(range(60), range(1, 61))}, "another index"),
         ({"groups": [1] * 60}, "three values or more"),
         ({"time": [1] * 60}, "three values or more"),
-        ({"time": ["soon"] * 60}, "numbers or dates.*'soon'"),
+        ({"time": ["soon"] * 60}, "dates in one format.*'soon'"),
         ({"time": ["1/2/2024", "2/1/2024", "1/3/2024"] * 20}, "day or the month"),
         ({"balanced": "yes"}, "True or False"),
         ({"balanced": True, "task": "regression"}, "weighs classes"),

@@ -15,6 +15,7 @@ from svmlib.datasets import read_table
 from svmlib.datasets.table_file import TableFile
 from svmlib.tables import saving
 from tests.datasets import awkward
+from tests.datasets.test_whole_tables import book
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*(Skipped|Check) line")
 X = np.linspace(0, 10, 60)
@@ -131,17 +132,26 @@ def test_a_table_that_has_changed_is_saved_as_it_is_now(sizes):
         sizes.save_predictions(table, "p.xlsx")
 
 
+def test_no_prediction_is_hidden_in_a_merged_cell(sizes):
+    content = book([["n", "x"], ["a", 1], ["b", 9]], lambda p: p.merge_cells("B2:C2"))
+    with pytest.warns(UserWarning, match="Merged"):
+        page = openpyxl.load_workbook(
+            sizes.save_predictions(io.BytesIO(content))
+        ).active
+    assert [cell.value for cell in page["D"]] == ["predicted y", "low", "hög"]
+
+
 def test_a_workbook_keeps_all_else_that_it_holds(tmp_path):
     labels = np.where(X < 5, "=A1&<b>", "hög")
     report = fit_table(pd.DataFrame({"x": X, "y": labels}), "y")
-    book = openpyxl.Workbook()
-    book.active["A1"] = "Read me"
-    page = book.create_sheet("R&D")
+    made = openpyxl.Workbook()
+    made.active["A1"] = "Read me"
+    page = made.create_sheet("R&D")
     for row in [["Title"], [], [None, "x", "twice"], [None, 1, "=2*B4"], [None, 9, 18]]:
         page.append(row)
     for place in ("B4", "D4", "AA4"):
         page[place].number_format = "0.00"
-    book.save(tmp_path / "new.xlsx")
+    made.save(tmp_path / "new.xlsx")
     with warnings.catch_warnings(action="ignore"):  # of the formula's missing value
         path = report.save_predictions("new.xlsx")
         as_text = report.save_predictions("new.xlsx", "p.csv").read_text("utf-8-sig")

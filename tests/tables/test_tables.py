@@ -142,6 +142,12 @@ def test_an_amount_that_reads_in_two_ways_is_not_guessed():
     assert "could be 1.25 or 1250" in prices(["2 kg", "1.250 kg"])[1]
 
 
+def test_per_cent_that_comes_back_as_fractions_is_told():
+    frame = moons(c=[f"{k / 2}%" for k in range(200)])
+    with pytest.warns(UserWarning, match="'c' was in per cent"):
+        fit_table(frame, "y").predict(frame.assign(c=np.arange(200) / 200))
+
+
 def test_spellings_of_a_class_are_merged_and_it_is_said():
     ways = {1: ["yes", "yes", "Yes", "YES "], -1: ["no", "no", "No", "NO"]}
     frame = moons()
@@ -178,6 +184,7 @@ def test_each_kind_of_column():
         "wait": (pd.to_timedelta(random.permutation(n), unit="s"), "number"),
         "trip": ([f"{k % 7}h {k % 59}m" for k in range(n)], "number"),
         "member": (random.choice([1, np.nan], n, p=[0.1, 0.9]), "category"),
+        "remark": (["see me", *[None] * (n - 1)], "left out"),
         "uv_index": (random.integers(0, 12, n), "number"),
         "air quality index": (random.integers(0, 500, n), "number"),
         7: (pd.Categorical(random.integers(0, 3, n)), "category"),
@@ -201,7 +208,7 @@ def test_each_kind_of_column():
             "'z' gives the target away",
         ),
         (moons(40), "Too few rows"),
-        (moons(c=[*np.linspace(1, 2, 199), 298.5]), "in row 199 outweighs"),
+        (moons(c=[*np.linspace(1, 2, 199), 298.5]), "the table's index 199"),
         (moons(c=[-999] * 20 + [*np.linspace(19, 21, 180)]), "code for a gap"),
         (moons(c=["ERR", *np.linspace(19, 21, 199)]), "such as 'ERR'"),
         (moons().assign(y=lambda f: f.y.where(f.index > 50)), "51 rows have no value"),

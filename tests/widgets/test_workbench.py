@@ -75,6 +75,23 @@ def test_what_was_skipped_is_shown_and_can_be_overruled():
     assert list(bench.frame) == ["name", "kg"] and picker.options["header"].value == ""
 
 
+def test_a_doubtful_row_is_quoted_and_one_press_skips_it():
+    bench = widgets.Workbench()
+    upload(bench._first, b"Farm\nname,kg,remark\nhen,1,\ncow,2,\nox,2,\nTotal,9,sic")
+    assert "Line 6 is “Total | 9 | sic”" in bench._first.status.value
+    assert bench._target.value == "kg"
+    press(bench._first, "Skip line 6")
+    assert bench.frame.name.tolist() == ["hen", "cow", "ox"]
+
+
+def test_a_model_of_earlier_choices_predicts_nothing():
+    bench = widgets.Workbench(datasets.field_notes())
+    bench._fit.click()
+    assert bench._last.layout.display is None
+    bench._groups.value = "island"
+    assert bench._last.layout.display == "none" and "Fit again" in bench._status.value
+
+
 def test_a_refused_file_leaves_no_table_and_no_model():
     bench = widgets.Workbench(datasets.field_notes())
     bench._fit.click()
