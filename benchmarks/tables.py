@@ -7,6 +7,7 @@ import sys
 import tempfile
 import tracemalloc
 import warnings
+from functools import partial
 from pathlib import Path
 from time import perf_counter
 from typing import Any
@@ -112,13 +113,14 @@ def reading() -> None:
     )
     readers = {
         "csv": (datasets.read_table, pd.read_csv),
+        "xlsx": (datasets.read_table, partial(pd.read_excel, engine="calamine")),
         "svm": (datasets.read_libsvm, load_svmlight_file),
     }
     with tempfile.TemporaryDirectory() as scratch:
         for n in (10_000, 100_000):
-            mixed_table(n).add_prefix("x").to_csv(
-                Path(scratch, f"{n}.csv"), index=False
-            )
+            table = mixed_table(n).add_prefix("x")
+            table.to_csv(Path(scratch, f"{n}.csv"), index=False)
+            table.to_excel(Path(scratch, f"{n}.xlsx"), index=False)
             dump_svmlight_file(
                 *datasets.clouds(n, 10), f"{scratch}/{n}.svm", zero_based=False
             )
@@ -126,7 +128,8 @@ def reading() -> None:
             small, big = (Path(scratch, f"{n}.{ending}") for n in (10_000, 100_000))
             one, ten, theirs = cost(ours, small), cost(ours, big), cost(peer, big)
             ratios = " | ".join(f"{r:.1f}" for r in [*ten / one, ten[0] / theirs[0]])
-            print(f"| `{ours.__name__}` | {ten[0]:.1f} | {ten[1]:.0f} | {ratios} |")
+            reader = f"`{ours.__name__}`, .{ending}"
+            print(f"| {reader} | {ten[0]:.1f} | {ten[1]:.0f} | {ratios} |")
 
 
 if __name__ == "__main__":

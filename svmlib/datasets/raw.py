@@ -2,7 +2,6 @@
 
 import gzip
 import io
-import re
 import zlib
 from os import PathLike
 from pathlib import Path
@@ -13,7 +12,6 @@ from svmlib._files import encoding_of
 Source: TypeAlias = str | PathLike[str] | IO[bytes]
 
 MOST_BYTES = 200_000_000
-LINE_END = re.compile(r"(\r\r\n|\r\n|\r|\n)")
 
 
 class Question(ValueError):
@@ -75,4 +73,5 @@ def decode(name: str, content: bytes, encoding: str | None = None) -> tuple[str,
     if "\0" in text:
         line = text.count("\n", 0, text.index("\0")) + 1
         raise ValueError(f"Line {line} of {name} is binary. Save it as CSV or .xlsx.")
-    return LINE_END.sub("\n", text), encoding
+    text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    return text, encoding

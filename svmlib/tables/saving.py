@@ -10,7 +10,6 @@ import pandas as pd
 
 from svmlib._arrays import Array
 from svmlib._files import csv_bytes, write_new
-from svmlib.datasets.raw import LINE_END
 from svmlib.datasets.records import Record
 from svmlib.datasets.table_file import TableFile
 from svmlib.tables.sheet_column import with_column
@@ -23,6 +22,7 @@ TEXT_ENDINGS, BOOK_ENDINGS = (
 HARMLESS = re.compile(
     r"(?i)[-=+@]+|[-+] ?[$€£¥]?[\d., '\u00a0\u202f]+(e[-+]?\d+)?[%$€£¥°µa-z ]*|-inf\w*"
 )
+LINE_END = re.compile(r"(\r\r\n|\r\n|\r|\n)")  # as `decode` counts them
 MARKS = {
     codecs.BOM_UTF32_LE: "utf_32_le",
     codecs.BOM_UTF32_BE: "utf_32_be",

@@ -314,3 +314,7 @@ def test_the_form_takes_uploads_fits_and_predicts(classic, tmp_path):
     output.get_by_label("new rows").fill("predictions.csv")
     output.get_by_label("new rows").press("Enter")
     expect(output).to_contain_text("as predictions-2.csv")
+    table.to_excel(classic.folder / "mine.xlsx", index=False)
+    output.get_by_label("new rows").fill("mine.xlsx")
+    output.get_by_label("new rows").press("Enter")
+    expect(output).to_contain_text("as predictions.xlsx")
