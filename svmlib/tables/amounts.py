@@ -8,6 +8,7 @@ import pandas as pd
 
 from svmlib.datasets import cells
 
+FULL_WIDTH = str.maketrans("０１２３４５６７８９．，－", "0123456789.,-")
 SIGNS = re.compile(r"[$€£¥]\s*|\s*[$€£¥%]")
 UNIT = re.compile(r"(?<=\d) ?[A-Za-z°µ][A-Za-z/²³]{0,5}$")
 CLOCK = re.compile(r"(?:(\d+) days?,? )?(?:(\d+):)?(\d+):(\d\d(?:[.,]\d+)?)")
@@ -34,6 +35,7 @@ def as_numbers(column: pd.Series, style: Style | None = None) -> pd.Series:
         if is_duration:
             return _seconds(str(cell).strip())
         bare = SIGNS.sub("", str(cell).strip().removesuffix(unit)).strip()
+        bare = bare.translate(FULL_WIDTH)
         return cells.value(bare, decimal if isinstance(cell, str) else ".")
 
     if column.dtype.kind == "m":

@@ -112,7 +112,7 @@ def test_labels_keep_their_type(convert, kind):
 
 
 def test_amounts_as_accountants_and_instruments_write_them():
-    written = pd.Series(["(1,300.50)", "$20", "-$3", "4 %", 5.5] * 3)
+    written = pd.Series(["(1,300.50)", "$20", "-$3", "４ %", 5.5] * 3)
     assert numbers_in(written)[0].tolist()[:5] == [-1300.5, 20, -3, 4, 5.5]
     values, style = numbers_in(pd.Series(["1,5 kg", "2 kg"]))
     assert values.tolist() == [1.5, 2]
