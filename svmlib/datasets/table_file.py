@@ -89,8 +89,9 @@ class TableFile:
             text, self.sheet, self.notes = unicodedata.normalize("NFC", text), None, []
             rows, self.separator = records.from_text(name, text, self.separator)
         self.layout = layout = Layout(name, rows, self.header, self.skip)
-        self.records, self.frame = rows, self._typed()
-        self.frame.attrs = {"skipped": layout.skipped, "decimal": self.decimal}
+        given, self.records, self.frame = self.decimal, rows, self._typed()
+        told = "," if self.decimal == "," else given  # 0.5 does not settle 1.200 €
+        self.frame.attrs = {"skipped": layout.skipped, "decimal": told}
         unasked = {k: why for k, why in layout.skipped.items() if why != "as asked"}
         self.notes += _listed("Skipped", unasked) + _listed("Check", layout.doubts)
 

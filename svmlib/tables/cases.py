@@ -28,7 +28,7 @@ class Cases:
         balanced: bool,
     ) -> None:
         self.set_aside: dict[str, str] = {}  # columns that are no features, and why
-        self._target, self._notes = target, list[str]()
+        self.target, self._notes = target, list[str]()
         usable, times, numbers = np.arange(len(frame)), None, None
         if time is not None:
             times = as_times(*self._column(frame, "time", time, "it orders the rows"))
@@ -59,7 +59,7 @@ class Cases:
         choices = [f"This is {design.task}, because {self._why}."]
         if self.unlabelled:
             rows = counted(self.unlabelled, "row")
-            choices.append(f"It leaves out {rows} with no {self._target!r}.")
+            choices.append(f"It leaves out {rows} with no {self.target!r}.")
         if design.is_random:
             train, test = _at_random(design, seed)
         else:  # the last of four folds in time is the latest fifth
@@ -87,7 +87,7 @@ class Cases:
         """The name and the values of what was given as `groups` or `time`."""
         if np.ndim(given) == 0:
             name = require_column(frame, given)
-            if name == self._target:
+            if name == self.target:
                 raise ValueError(f"{option} cannot be the target. Pick another column.")
             self.set_aside[name] = why
             return name, frame[name]

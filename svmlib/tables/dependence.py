@@ -53,11 +53,8 @@ class Suspects(Trial):
             sizes = np.bincount(groups[groups >= 0], minlength=1)
             is_named = bool(NAMED_AS_ID.search(name) or GROUP_WORDS & {*_words(name)})
             is_measured = column.dtype.kind == "f" and (column % 1).any()
-            if (
-                not 4 <= len(sizes) <= 0.8 * sizes.sum()
-                or is_measured
-                or is_date(column)
-            ):
+            repeats = 4 <= len(sizes) <= 0.8 * sizes.sum()
+            if not repeats or is_measured or is_date(column):
                 continue
             likeness = self._likeness(groups)
             is_even = sizes.max() < len(groups) / 3

@@ -81,7 +81,7 @@ def fit_table(
     >>> report.task, report.score > 0.9
     ('classification', True)
     """
-    decimal = getattr(frame, "attrs", {}).get("decimal")  # as `read_table` found it
+    decimal = getattr(frame, "attrs", {}).get("decimal")  # from `read_table`
     frame = with_text_names(frame)
     name = require_column(frame, target)
     kept = [
@@ -99,14 +99,7 @@ def fit_table(
         )
     roles = _judge_all(features.iloc[train], kept, cases.set_aside, decimal)
     used = {column: roles[column] for column in named(roles, ["number", "category"])}
-    amounts = {column: roles[column].style for column in named(roles, ["number"])}
-    if design.task == "regression" and (found := numbers_in(frame[name], decimal)):
-        amounts[name] = found[1]
-    doubts = list(cautions.about_spellings(cases.merged))
-    for column, style in amounts.items():
-        doubts += [] if decimal else cautions.about_marks(frame[column], style)
-        given = frame[name] if column == name else features[column]
-        doubts += cautions.about_numbers(given, as_numbers(given, style))
+    doubts = _about_cells(frame, cases, roles, decimal)  # before the long search
     tidy, searched = Tidy(used), _sample(design, train, MOST_SEARCHED)
     table, is_sample = tidy.transform(features), len(searched) < len(train)
     grid = search(
@@ -142,24 +135,22 @@ def fit_table(
         training=table.iloc[train],
         design=design.take(test),
     )
-    unexplained = (
-        features.drop(columns=list(cases.set_aside)).iloc[train].set_axis(train)
+    suspects = Suspects(
+        model[1].transform(table.iloc[train]),
+        design.take(train),
+        final,
+        features.drop(columns=list(cases.set_aside)).iloc[train].set_axis(train),
     )
-    X = model[1].transform(table.iloc[train])
-    findings = Suspects(X, design.take(train), final, unexplained).findings()
-    strictest = findings[0].design if findings else design.take(train)
+    findings = suspects.findings()
+    strictest = findings[0].design if findings else suspects.design
     sample = np.flatnonzero(np.isin(train, searched))
+    repeats = cautions.about_repeats(table.iloc[train], table.iloc[test])
     report.warnings += [
-        *(finding.warning for finding in findings),
+        *([finding.warning for finding in findings] or repeats),
         *doubts,
         *cautions.about_columns(table.iloc[searched], strictest.take(sample)),
         *cautions.about_target(design, len(test), cases.unlabelled),
-        *cautions.about_held_out(design.take(train), design.take(test)),
-        *(
-            []
-            if findings
-            else cautions.about_repeats(table.iloc[train], table.iloc[test])
-        ),
+        *cautions.about_held_out(suspects.design, design.take(test)),
         *cautions.about_fit(
             grid,
             report.certificate,
@@ -169,6 +160,22 @@ def fit_table(
         ),
     ]
     return report
+
+
+def _about_cells(
+    frame: pd.DataFrame, cases: Cases, roles: dict[str, Role], decimal: str | None
+) -> list[str]:
+    """Warnings about how the table spells its classes and its numbers."""
+    amounts = [(cases.features[k], roles[k].style) for k in named(roles, ["number"])]
+    target = frame[cases.target]
+    if cases.design.task == "regression" and (found := numbers_in(target, decimal)):
+        amounts.append((target, found[1]))
+    doubts = list(cautions.about_spellings(cases.merged))
+    for column, style in amounts:
+        if decimal is None:
+            doubts += cautions.about_marks(column, style)
+        doubts += cautions.about_numbers(column, as_numbers(column, style))
+    return doubts
 
 
 def _judge_all(

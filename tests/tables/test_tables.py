@@ -126,8 +126,8 @@ def test_durations_count_in_seconds():
 
 def test_an_amount_that_reads_in_two_ways_is_not_guessed():
     def prices(text, **options):
-        rows = (f"{text[k % 2]};{k % 2}" for k in range(40))
-        content = "\n".join(["price;y", *rows]).encode()
+        rows = (f"{text[k % 2]};0.{k};{k % 2}" for k in range(40))
+        content = "\n".join(["price;x;y", *rows]).encode()
         report = fit_table(read_table(io.BytesIO(content), **options), "y")
         return report._known["price"], " ".join(report.warnings)
 
