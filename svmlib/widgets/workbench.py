@@ -70,11 +70,10 @@ class Workbench(Column):
             "3. Predict new rows", "", self._second, self._again, self._saved
         )
         self._last.layout.display = "none"
+        style = ipw.HTML(f"<style>{STYLE.read_text('utf-8')}</style>")
         super().__init__(
             [
-                ipw.HTML(f"<style>{STYLE.read_text('utf-8')}</style>").add_class(
-                    "svm-style"
-                ),
+                style.add_class("svm-style"),
                 _step("1. Open a table", "", self._first),
                 _step(
                     "2. Fit a model",

@@ -167,7 +167,7 @@ def test_the_course_is_still_there_on_the_second_day(browser, tmp_path, command)
                 editor.fill('check("0.3", -2)')
             notebook.run_all()
             cell = cell_with(notebook.page, widgets[name])
-            expect(cell.locator(".widget-label").first).to_be_visible()
+            expect(cell.locator(".widget-label:not(:empty)").first).to_be_visible()
             notebook.command("docmanager:save")
             notebook.close()
 
