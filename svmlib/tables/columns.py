@@ -97,9 +97,9 @@ def judge(name: str, column: pd.Series, keep: bool, decimal: str | None) -> Role
         return Role("left out", "it is constant")
     if distinct == 1 and (keep or len(values) >= 5):
         return Role("category", f"a flag, set in {counted(len(values), 'row')}")
-    is_duration = bool(found and found[1].is_duration)
     if distinct == 1:
         return Role("left out", "it has one value, in too few rows to be a flag")
+    is_duration = bool(found and found[1].is_duration)
     if not keep and (reason := _why_no_feature(name, values, gaps, is_duration)):
         return Role("left out", reason)
     if found:

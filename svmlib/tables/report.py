@@ -9,8 +9,8 @@ import pandas as pd
 from sklearn.pipeline import Pipeline
 
 from svmlib._arrays import Array
-from svmlib.datasets.raw import Source
-from svmlib.datasets.table_file import read_table
+from svmlib.datasets.raw import Source, read_bytes
+from svmlib.datasets.table_file import TableFile
 from svmlib.tables import cautions, display, saving
 from svmlib.tables.columns import Role, with_text_names
 from svmlib.tables.design import Design
@@ -107,13 +107,17 @@ class Report:
         its own dialect. Any other table is written as CSV. If the name is taken, the
         next free one is used: nothing is overwritten.
         """
+        source: Any = frame
         table: Any = frame
         if isinstance(frame, str | PathLike) or hasattr(frame, "read"):
-            table = read_table(table)
+            source = TableFile(*read_bytes(source))
+            table = source.frame
+            if source.notes:
+                warnings.warn(f"{source.name}: {' '.join(source.notes)}", stacklevel=2)
             if path == DEFAULT_NAME:
-                path = saving.name_for(*vars(table)["_read_from"][:2])
+                path = saving.name_for(source)
         predictions, title = self.predict(table), saving.title_for(self.target, table)
-        return saving.save(table, title, predictions, Path(path))
+        return saving.save(source, title, predictions, Path(path))
 
     def __repr__(self) -> str:
         return display.as_text(self)

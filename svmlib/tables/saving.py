@@ -10,7 +10,6 @@ import pandas as pd
 
 from svmlib._arrays import Array
 from svmlib._files import csv_bytes, write_new
-from svmlib.datasets.records import Record
 from svmlib.datasets.table_file import TableFile
 from svmlib.tables.sheet_column import with_column
 
@@ -32,10 +31,10 @@ MARKS = {
 }
 
 
-def name_for(name: str, content: bytes) -> str:
+def name_for(file: TableFile) -> str:
     """With the ending of the file that was predicted."""
-    endings = BOOK_ENDINGS if content.startswith(b"PK\x03") else TEXT_ENDINGS
-    own = Path(name.lower().removesuffix(".gz")).suffix
+    endings = BOOK_ENDINGS if file.sheet else TEXT_ENDINGS
+    own = Path(file.name.lower().removesuffix(".gz")).suffix
     return f"predictions{own if own in endings else endings[0]}"
 
 
@@ -122,19 +121,17 @@ def _own_text(file: TableFile, added: dict[int, Any]) -> bytes:
     body = text.rstrip("\x1a")
     # Each line is at an even place, with its ending after it.
     pieces, separator, formulas = LINE_END.split(body), str(file.separator), list[str]()
-    rows = {row.line: row for row in file.records}
-    width = max(len(rows[line].cells) for line in added)
+    width = max(len(row.cells) for row in file.records if row.line in added)
     for row in file.records:
         start, end = 2 * row.line - 2, 2 * row.end - 1
         line = "".join(pieces[start:end])
         if row.line in added:
+            new = _cell(added[row.line], file, line)
             line = line.rstrip(" ") if separator == " " else line
-            line += separator * (width - len(row.cells) + 1)
-            line += _cell(added[row.line], file, "".join(pieces[start:end]))
-            row = Record(row.line, [*row.cells, added[row.line]], row.end)
+            line += separator * (width - len(row.cells) + 1) + new
         elif len(row.cells) == width and not row.cells[0].startswith(("#", "sep=")):
             line += separator.strip(" ")
-        if risky := list(filter(would_run, row.cells)):
+        if risky := list(filter(would_run, [*row.cells, added.get(row.line, "")])):
             formulas += risky
             line = _defused(line, separator)
         pieces[start:end] = [line] + [""] * (end - start - 1)

@@ -75,9 +75,10 @@ def _labels(column: pd.Series) -> Array:
 def _other_spellings(y: Array) -> dict[str, str]:
     """Labels that differ from a commoner one only in case or spaces."""
     usual: dict[str, str] = {}
-    labels = pd.Series(y).value_counts().index
+    counts = pd.Series(y).value_counts()
+    labels = counts.index
     chosen = [usual.setdefault(" ".join(k.casefold().split()), k) for k in labels]
-    sizes = pd.Series(y).value_counts().groupby(np.array(chosen)).sum()
+    sizes = counts.groupby(np.array(chosen)).sum()
     if (sizes >= FEWEST_OF_A_CLASS).sum() < 2:  # case is the point, as in AA, Aa and aa
         return {}
     return {label: same for label, same in zip(labels, chosen) if label != same}

@@ -13,7 +13,7 @@ from svmlib.scenes import controls as data
 
 
 def widget_for(control: data.Control) -> Any:
-    look = _look(control.label)
+    look = labelled(control.label)
     match control:
         case data.Slider(_, value, low, high, step):
             decimals = len(f"{step:g}".partition(".")[2])
@@ -66,7 +66,8 @@ class _LogSlider(_Unechoed, ipw.FloatLogSlider):
     pass
 
 
-def _look(label: str) -> dict[str, Any]:
+def labelled(label: str) -> dict[str, Any]:
+    """The arguments that give a control its label, and the size of all the others."""
     return {
         "description": label,
         "style": {"description_width": "95px"},
@@ -111,7 +112,7 @@ class Stepper(ipw.HBox):
             options = list(zip(names, range(last + 1), strict=True))
             self.slider = _selection_slider(label, value, options)
         else:
-            self.slider = ipw.IntSlider(value, min=0, max=last, **_look(label))
+            self.slider = ipw.IntSlider(value, min=0, max=last, **labelled(label))
         self.play = ipw.Play(
             value, min=0, max=last, interval=milliseconds, show_repeat=False
         )
@@ -138,5 +139,5 @@ class Stepper(ipw.HBox):
 
 
 def _selection_slider(label: str, value: float, options: Sequence[tuple]) -> Any:
-    made = ipw.SelectionSlider(options=options, value=value, **_look(label))
+    made = ipw.SelectionSlider(options=options, value=value, **labelled(label))
     return made.add_class("svm-listed")

@@ -13,7 +13,7 @@ from svmlib.datasets.records import Record
 from svmlib.datasets.table_file import TableFile
 from svmlib.scenes.controls import Menu
 from svmlib.tables.columns import counted
-from svmlib.widgets.controls import Upload, button, widget_for
+from svmlib.widgets.controls import Upload, button, labelled, widget_for
 from svmlib.widgets.notices import notice, preview
 
 SEPARATORS = {
@@ -160,10 +160,7 @@ def _told(file: TableFile, odd: list[Record]) -> str:
 
 
 def _text_box(label: str, hint: str) -> ipw.Text:
-    box = ipw.Text(description=label, placeholder=hint, continuous_update=False)
-    box.style.description_width = "95px"
-    box.layout.width, box.layout.max_width = "390px", "98%"
-    return box
+    return ipw.Text(placeholder=hint, continuous_update=False, **labelled(label))
 
 
 def _label(option: str, value: Any) -> str:

@@ -15,7 +15,7 @@ from svmlib.scenes.controls import Menu, Tick
 from svmlib.tables import Report, fit_table, saving
 from svmlib.tables.columns import counted
 from svmlib.widgets.column import Column
-from svmlib.widgets.controls import button, widget_for
+from svmlib.widgets.controls import button, labelled, widget_for
 from svmlib.widgets.notices import notice, preview
 from svmlib.widgets.table_picker import WRAPPING, TablePicker
 
@@ -48,11 +48,11 @@ class Workbench(Column):
         self.report: Report | None = None
         self.errors: list[Exception] = []
         self._first = TablePicker("your table", self._load, self._guard)
-        self._target, self._task = (
-            widget_for(Menu(*m)) for m in [("target", {}), ("task", TASKS)]
-        )
+        self._target = widget_for(Menu("target", {}))
+        self._task = widget_for(Menu("task", TASKS))
         self._groups, self._time = (widget_for(Menu(k, {})) for k in ("groups", "time"))
-        self._leave, self._keep = _list_box("leave out"), _list_box("keep")
+        self._leave = ipw.SelectMultiple(rows=5, **labelled("leave out"))
+        self._keep = ipw.SelectMultiple(rows=5, **labelled("keep"))
         self._balanced = widget_for(Tick("balanced", False))
         self._status, self._result, self._saved = ipw.HTML(), ipw.HTML(), ipw.HTML()
         # Under ipywidgets 7 the bar goes below the form by itself, and an Output would
@@ -172,9 +172,7 @@ class Workbench(Column):
             ) as doubts:
                 values = report.predict(file.frame)
                 title = saving.title_for(report.target, file.frame)
-                path = saving.save(
-                    file, title, values, Path(saving.name_for(file.name, file.content))
-                )
+                path = saving.save(file, title, values, Path(saving.name_for(file)))
             told = f"Saved {counted(len(values), 'prediction')} as {path}."
             shown = pd.concat([pd.Series(values, name=title), file.frame], axis=1)
             self._second.preview.value = ""
@@ -207,13 +205,6 @@ def _step(title: str, hint: str, *parts: ipw.Widget) -> ipw.VBox:
         f'<div class="svm-title">{title}</div><div class="svm-hint">{hint}</div>'
     )
     return ipw.VBox([heading, *parts]).add_class("svm-step")
-
-
-def _list_box(label: str) -> ipw.SelectMultiple:
-    box = ipw.SelectMultiple(description=label, rows=5)
-    box.style.description_width = "95px"
-    box.layout.width, box.layout.max_width = "390px", "98%"
-    return box
 
 
 def _link(path: Path) -> str:
